@@ -35,7 +35,7 @@ export function fieldProblems(fields: Tree, forms: Forms<Tree>, parent: string, 
     const message = form
       ? `${path} must be ${form[0]}.`
       : `${path} is not a known ${noun}.${didYouMean(key, known) || ` Choose from ${known.join(', ')}.`}`;
-    return [{ severity: 'error', path, message }];
+    return [{ severity: 'error', code: 'invalid-option', path, message }];
   });
 }
 

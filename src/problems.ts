@@ -1,5 +1,22 @@
+/** The kind of a problem, for programs to act on. A message may be reworded, but its code stays. */
+export type ProblemCode =
+  | 'unknown-key'
+  | 'retired-key'
+  | 'invalid-value'
+  | 'missing-value'
+  | 'missing-credentials'
+  | 'invalid-credentials'
+  | 'kube-version'
+  | 'release'
+  | 'invalid-option'
+  | 'invalid-extension'
+  | 'workload'
+  | 'output-folder'
+  | 'invalid-input';
+
 export interface Problem {
   readonly severity: 'error' | 'warning';
+  readonly code: ProblemCode;
   /** Dotted, with list indexes as numbers. Empty when the problem concerns the input as a whole. */
   readonly path: string;
   /** One or more whole sentences that name the path and say what to do. */
@@ -28,8 +45,8 @@ export function formatProblem({ severity, message, file, line }: Problem): strin
 }
 
 /** An InputError with one problem that belongs to no value's path. */
-export function refusal(message: string, place: Pick<Problem, 'file' | 'line'> = {}): InputError {
-  return new InputError([{ severity: 'error', path: '', message, ...place }]);
+export function refusal(message: string, details: Partial<Pick<Problem, 'code' | 'file' | 'line'>> = {}): InputError {
+  return new InputError([{ severity: 'error', code: 'invalid-input', path: '', message, ...details }]);
 }
 
 /** Throws if any problem is an error, and otherwise gives back the warnings. */

@@ -16,8 +16,8 @@ import { withoutDescriptions } from '../../src/compiler/schema-forms.js';
 import { compileValidator } from '../../src/compiler/validator.js';
 import type { CompiledTemplate } from '../../src/engine/compile.js';
 import { readChartFolder } from '../../src/node/read-chart.js';
-import { canonicalDefaults } from '../../src/values/resolve.js';
-import { schemaFaults } from '../../src/values/schema-faults.js';
+import { canonicalDefaults } from '../../src/values/schema/resolve.js';
+import { schemaFaults } from '../../src/values/schema/faults.js';
 
 export interface SourceChart {
   readonly facts: ChartFacts;

@@ -2,7 +2,7 @@ import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import type { Schema } from '../../src/charts/chart.js';
 import { layerSchema, mapChildren, withoutDescriptions } from '../../src/compiler/schema-forms.js';
 import type { SourceValues } from '../../src/compiler/compile-chart.js';
-import { isCollection } from '../../src/values/schema-paths.js';
+import { isCollection } from '../../src/values/schema/paths.js';
 import { isTree, valueAt } from '../../src/tree.js';
 
 /** Formats that accept several types, and always become a string. */

@@ -1,17 +1,17 @@
 import { checkOptions, type Forms } from '../options.js';
-import type { ValidateOptions } from '../values/check.js';
-import { VALIDATE_FORMS } from '../values/option-forms.js';
+import type { ValidateOptions } from '../install/check.js';
+import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
-import { certificateChecks } from './certificates.js';
-import type { Cluster } from './cluster.js';
-import { cniChecks } from './cni.js';
-import { dataPlaneChecks } from './data-plane.js';
+import { certificateChecks } from './running/certificates.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { cniChecks } from './running/cni.js';
+import { dataPlaneChecks } from './running/data-plane.js';
 import { gatewayApiCheck } from './kubernetes.js';
-import { objectChecks } from './objects.js';
+import { objectChecks } from './running/objects.js';
 import { installOf } from './rendered.js';
-import type { Report } from './report.js';
+import type { Report } from './report/report.js';
 import { runPlan } from './run.js';
-import { workloadChecks } from './workloads.js';
+import { workloadChecks } from './running/workloads.js';
 
 export interface CheckOptions<Name extends string = string>
   extends Pick<ValidateOptions<Name>, 'stages' | 'extensions'> {

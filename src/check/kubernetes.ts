@@ -1,17 +1,17 @@
 import type { Stage } from '../stages/render.js';
 import { valueAt } from '../tree.js';
-import { INSTALL_GATEWAY_API } from '../values/gateway-api.js';
-import { kubeVersionFaults } from '../values/kube-version.js';
-import { type Context, dataOf, type Install, manifestsOf, ofKind } from './install.js';
-import { inspectEach } from './objects.js';
-import { coreReference, distinctBy, groupOf } from './references.js';
-import { failed, type Result, resultOf } from './report.js';
+import { INSTALL_GATEWAY_API } from '../linkerd/gateway-api.js';
+import { kubeVersionFaults } from '../install/kube-version.js';
+import { type Context, dataOf, type Expected, manifestsOf, ofKind } from './expected.js';
+import { inspectEach } from './running/objects.js';
+import { coreReference, distinctBy, groupOf } from '../cluster/references.js';
+import { failed, type Result, resultOf } from './report/report.js';
 
 /** Groups that every cluster has. */
 const BUILT_IN =
   /^[^.]*$|^(?:rbac\.authorization|apiextensions|apiregistration|admissionregistration|networking)\.k8s\.io$/;
 
-export function versionCheck(version: string, install: Install): Result {
+export function versionCheck(version: string, install: Expected): Result {
   const findings = kubeVersionFaults(version, install).map(({ message }) =>
     failed(message.replace(/^kubeVersion/, "The cluster's version"), 'Upgrade the cluster, or use another.'),
   );

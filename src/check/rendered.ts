@@ -1,13 +1,13 @@
 import { renderChecked, type Stage } from '../stages/render.js';
-import { checkValues, type ValidateOptions } from '../values/check.js';
-import { type Install, manifestsOf } from './install.js';
-import { idOf } from './references.js';
+import { checkValues, type ValidateOptions } from '../install/check.js';
+import { type Expected, manifestsOf } from './expected.js';
+import { idOf } from '../cluster/references.js';
 
 /** Renders every stage with whatever credentials the values hold, which may be none. */
 export function installOf(
   layers: unknown,
   options: ValidateOptions,
-): Install & { readonly selected: readonly Stage[] } {
+): Expected & { readonly selected: readonly Stage[] } {
   const lenient = { ...options, secrets: 'omit', needsCredentials: false } as const;
   const names = checkValues(layers, lenient).stages.map(({ name }) => name);
   const whole = checkValues(layers, { ...lenient, stages: undefined });

@@ -1,8 +1,8 @@
-import type { Cluster } from './cluster.js';
-import type { Context } from './install.js';
+import type { Cluster } from '../cluster/cluster.js';
+import type { Context } from './expected.js';
 import { versionCheck } from './kubernetes.js';
-import { failed, type Finding, type Report, type Result, reportOf, resultOf, type Section } from './report.js';
-import { surveyOf } from './survey.js';
+import { failed, type Finding, type Report, type Result, reportOf, resultOf, type Section } from './report/report.js';
+import { surveyOf } from '../cluster/survey.js';
 
 /** Checks that are under way, by the name of their section. One that does not apply gives no result. */
 type Plan = (context: Context) => { name: string; checks: Promise<Result | undefined>[] }[];

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Report, Result } from '../check/report.js';
+import type { Report, Result } from '../check/report/report.js';
 import { CLEAR_LINE, printNotice } from './output.js';
 
 const LONGEST_PAUSE = 5000;

@@ -1,6 +1,6 @@
-import type { PodTemplates } from '../inject/kinds.js';
-import { type Report, titleOf } from '../inject/report.js';
-import type { Run, Source } from '../inject/run.js';
+import type { PodTemplates } from '../inject/workloads/kinds.js';
+import { type Report, titleOf } from '../inject/run/report.js';
+import type { Run, Source } from '../inject/run/run.js';
 import { displayName } from '../node/read-text.js';
 import { attempt, type Problem, refuseErrors } from '../problems.js';
 import { choice, UsageError } from './command.js';

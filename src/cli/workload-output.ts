@@ -1,4 +1,4 @@
-import type { Source } from '../inject/run.js';
+import type { Source } from '../inject/run/run.js';
 import { refusal } from '../problems.js';
 import { isTree } from '../tree.js';
 import { editSection } from '../yaml/edit.js';

@@ -55,7 +55,7 @@ function partialProblems({ file, partials }: CompiledTemplate, known: PartialArg
           .filter((arg) => !taken.includes(arg) && !taken.includes('this'))
           .map((arg) => `The partial ${name} takes no argument ${arg}.${didYouMean(arg, taken)}`)
       : [`There is no partial named ${name}.${didYouMean(name, Object.keys(known))}`];
-    return messages.map((message) => ({ severity: 'error', path: '', message, file, line }));
+    return messages.map((message) => ({ severity: 'error', code: 'invalid-extension', path: '', message, file, line }));
   });
 }
 

@@ -3,11 +3,11 @@ import type { Template } from '../engine/runtime.js';
 import { PARTIAL_ARGUMENTS, SHARED_DEFINITIONS } from '../generated/extension-format.js';
 import { gather, type Problem, refusal, refuseErrors } from '../problems.js';
 import type { Tree } from '../tree.js';
-import { checkValues } from '../values/check.js';
+import { checkValues } from '../install/check.js';
 import { error, type Fault } from '../values/fault.js';
-import { locateAll, withOrigin } from '../values/origin.js';
-import { canonicalDefaults, completeChart } from '../values/resolve.js';
-import { schemaFaults } from '../values/schema-faults.js';
+import { locateAll, withOrigin } from '../values/layers/origin.js';
+import { canonicalDefaults, completeChart } from '../values/schema/resolve.js';
+import { schemaFaults } from '../values/schema/faults.js';
 import { type ChartValues, EXTENSION_STAGES, type Extension, type Schema } from '../charts/chart.js';
 import { chartFileFaults, webhookSchemaFaults } from './chart-file.js';
 import { type ChartFolder, compileTemplates, extensionValues, factsOf, readMap } from './compile-chart.js';
@@ -28,7 +28,7 @@ function strayTemplates({ path, files }: ChartFolder): Problem[] {
   const message = `A template's name ends in .hbs, and it stands in templates/${EXTENSION_STAGES.join('/, ')}/ or partials/.`;
   return Object.keys(files)
     .filter((name) => /^templates\/|\.hbs$/.test(name) && !place.test(name))
-    .map((name) => ({ severity: 'error', path: '', message, file: `${path}/${name}` }));
+    .map((name) => ({ severity: 'error', code: 'invalid-extension', path: '', message, file: `${path}/${name}` }));
 }
 
 /** A partial that leads back to itself could go on until the stack is used up. */
@@ -41,7 +41,8 @@ function loops(templates: Record<string, CompiledTemplate>): Problem[] {
     const { file, partials } = templates[current] as CompiledTemplate;
     for (const { name, line } of partials) {
       const message = `The partial ${name} leads back to itself. One of your own hides a shared one of the same name.`;
-      if (isOpen.get(name)) problems.push({ severity: 'error', path: '', message, file, line });
+      if (isOpen.get(name))
+        problems.push({ severity: 'error', code: 'invalid-extension', path: '', message, file, line });
       visit(name);
     }
     isOpen.set(current, false);

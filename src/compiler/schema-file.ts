@@ -6,7 +6,7 @@ import { didYouMean, nearest } from '../suggest.js';
 import { isTree, type Path, type Tree } from '../tree.js';
 import { error, type Fault } from '../values/fault.js';
 import { FORMATS } from '../formats/formats.js';
-import { placesOf } from '../values/schema-paths.js';
+import { placesOf } from '../values/schema/paths.js';
 import { EXTENSION_STAGES, type Schema } from '../charts/chart.js';
 import { dereference } from './schema-forms.js';
 

@@ -38,7 +38,7 @@ export class Batch {
 
   /** `predicate` reads on after the path. */
   report(severity: Problem['severity'], path: string, predicate: string): undefined {
-    this.#problems.push({ severity, path, message: `${path} ${predicate}` });
+    this.#problems.push({ severity, code: 'invalid-credentials', path, message: `${path} ${predicate}` });
   }
 
   put(path: readonly string[], entries: Tree): void {

@@ -1,6 +1,6 @@
 import { checkOptions } from '../options.js';
 import { nest } from '../tree.js';
-import { mergeTrees } from '../values/merge.js';
+import { mergeTrees } from '../values/layers/merge.js';
 import type { Layers, Values } from '../values/types.js';
 import { INSPECT_FORMS, type InspectOptions } from './options.js';
 import { readSlots } from './slots.js';

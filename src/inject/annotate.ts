@@ -1,7 +1,7 @@
-import type { PodTemplates } from './kinds.js';
+import type { PodTemplates } from './workloads/kinds.js';
 import { injectStep } from './inject-step.js';
-import { Run } from './run.js';
-import { requestedAnnotations } from './settings.js';
+import { Run } from './run/run.js';
+import { requestedAnnotations } from './annotations/settings.js';
 
 /** Annotating without values, which needs none of the charts' code. */
 export function annotateRun(

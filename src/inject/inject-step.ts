@@ -1,13 +1,27 @@
 import { isTree, type Tree, valueAt } from '../tree.js';
-import { ANNOTATIONS, brokenPatchWarning, isForPodsOnly, keysThatBreakThePatch, OPAQUE_PORTS } from './annotations.js';
-import { joined, withEntry, without } from './copies.js';
-import type { Kind } from './kinds.js';
-import { CONTROL_PLANE_COMPONENT, hasProxy, INJECT, withoutProxy } from './marks.js';
-import { isOtherProxy, obstaclesIn } from './obstacles.js';
-import { annotationPath, NO_TEMPLATE, type Pod, type PodChanges, readMetadata, readPod, withChanges } from './pod.js';
-import { checkMeshed, DEFAULT_VALUES, type Meshed } from './pod-checks.js';
-import { checkAnnotations, settingsOf } from './settings.js';
-import { type Outcome, skipped, type Step, type Subject } from './subject.js';
+import {
+  ANNOTATIONS,
+  brokenPatchWarning,
+  isForPodsOnly,
+  keysThatBreakThePatch,
+  OPAQUE_PORTS,
+} from './annotations/table.js';
+import { joined, withEntry, without } from './workloads/copies.js';
+import type { Kind } from './workloads/kinds.js';
+import { CONTROL_PLANE_COMPONENT, hasProxy, INJECT, withoutProxy } from './annotations/marks.js';
+import { isOtherProxy, obstaclesIn } from './workloads/obstacles.js';
+import {
+  annotationPath,
+  NO_TEMPLATE,
+  type Pod,
+  type PodChanges,
+  readMetadata,
+  readPod,
+  withChanges,
+} from './workloads/pod.js';
+import { checkMeshed, DEFAULT_VALUES, type Meshed } from './workloads/pod-checks.js';
+import { checkAnnotations, settingsOf } from './annotations/settings.js';
+import { type Outcome, skipped, type Step, type Subject } from './workloads/subject.js';
 
 export interface Injection {
   /** Checked, and under their full keys. */

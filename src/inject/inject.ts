@@ -1,13 +1,13 @@
 import { type Forms, mapOf, oneOf } from '../options.js';
 import { annotateRun } from './annotate.js';
-import { checkArguments, INSTALL_FORMS, WORKLOAD_FORMS } from './arguments.js';
+import { checkArguments, INSTALL_FORMS, WORKLOAD_FORMS } from './run/arguments.js';
 import { injectStep } from './inject-step.js';
-import { proxyAdder } from './manual.js';
-import { checkInstall, type InstallOptions } from './install-options.js';
-import type { Transformed } from './report.js';
-import { Run } from './run.js';
-import { requestedAnnotations } from './settings.js';
-import { type SameKindAs, transform, type WorkloadOptions, type Workloads } from './transform.js';
+import { proxyAdder } from './manual/manual.js';
+import { checkInstall, type InstallOptions } from './run/install-options.js';
+import type { Transformed } from './run/report.js';
+import { Run } from './run/run.js';
+import { requestedAnnotations } from './annotations/settings.js';
+import { type SameKindAs, transform, type WorkloadOptions, type Workloads } from './run/transform.js';
 
 export interface InjectOptions extends WorkloadOptions, InstallOptions {
   /** `annotate` leaves the proxy to the cluster's injector, and `manual` writes it. Default: `annotate`. */

@@ -2,8 +2,8 @@ import { type Tree, valueAt } from '../tree.js';
 import { isSame } from '../yaml/changes.js';
 import { deepestNode } from '../yaml/nodes.js';
 import { isPadded } from '../yaml/splice.js';
-import { without, withValueAt } from './copies.js';
-import { type Kind, OWNER_LABELS } from './kinds.js';
+import { without, withValueAt } from './workloads/copies.js';
+import { type Kind, OWNER_LABELS } from './workloads/kinds.js';
 import {
   CONTROL_PLANE_NAMESPACE,
   CREATED_BY,
@@ -16,9 +16,9 @@ import {
   WORKLOAD_NAMESPACE,
   withoutProxy,
   wantsProxy,
-} from './marks.js';
-import { NO_TEMPLATE, type PodChanges, readMetadata, readPod, withChanges } from './pod.js';
-import { type Origin, type Outcome, skipped, type Subject } from './subject.js';
+} from './annotations/marks.js';
+import { NO_TEMPLATE, type PodChanges, readMetadata, readPod, withChanges } from './workloads/pod.js';
+import { type Origin, type Outcome, skipped, type Subject } from './workloads/subject.js';
 
 const NOT_INJECTED = 'It has no proxy, and no annotation that asks for one.';
 

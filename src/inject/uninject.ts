@@ -1,7 +1,7 @@
-import { checkArguments, WORKLOAD_FORMS } from './arguments.js';
-import type { Transformed } from './report.js';
-import { Run } from './run.js';
-import { type SameKindAs, transform, type WorkloadOptions, type Workloads } from './transform.js';
+import { checkArguments, WORKLOAD_FORMS } from './run/arguments.js';
+import type { Transformed } from './run/report.js';
+import { Run } from './run/run.js';
+import { type SameKindAs, transform, type WorkloadOptions, type Workloads } from './run/transform.js';
 import { uninjectStep } from './uninject-step.js';
 
 /** Removes what `inject` adds, in either mode. Config annotations and the labels that a selector reads stay. */

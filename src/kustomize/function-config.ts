@@ -2,7 +2,7 @@ import { fieldProblems, type Forms, isText, listOf, mapOf, oneOf } from '../opti
 import { InputError, refusal } from '../problems.js';
 import { isTree, type Tree } from '../tree.js';
 import { describe, dotted, error } from '../values/fault.js';
-import { VALIDATE_FORMS } from '../values/option-forms.js';
+import { VALIDATE_FORMS } from '../install/option-forms.js';
 
 const API_VERSION = 'linkerd-render/v1';
 

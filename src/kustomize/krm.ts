@@ -3,7 +3,7 @@ import { formatProblem, InputError, type Problem, refusal } from '../problems.js
 import { render } from '../stages/render.js';
 import { canApplyAtOnce } from '../stages/selection.js';
 import { isTree, type Tree } from '../tree.js';
-import type { ValidateOptions } from '../values/check.js';
+import type { ValidateOptions } from '../install/check.js';
 import type { Values } from '../values/types.js';
 import { editSection } from '../yaml/edit.js';
 import { readSections, type Section } from '../yaml/read.js';

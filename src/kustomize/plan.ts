@@ -39,7 +39,7 @@ export interface TreePlan extends TreeResult {
   readonly files: Files;
 }
 
-const warning = (message: string): Problem => ({ severity: 'warning', path: '', message });
+const warning = (message: string): Problem => ({ severity: 'warning', code: 'output-folder', path: '', message });
 
 /** Argo CD puts an object without a wave in the first, so half a tree with waves would be applied out of order. */
 function requireSameWaves(kept: Files, { syncWaves, charts }: TreeSource): void {

@@ -1,7 +1,7 @@
 import { checkOptions } from '../options.js';
 import type { Problem } from '../problems.js';
 import { RENDER_FORMS, type RenderOptions, renderChecked, type Stage } from '../stages/render.js';
-import { checkValues } from '../values/check.js';
+import { checkValues } from '../install/check.js';
 
 /** What a tree is written from. */
 export interface TreeSource {

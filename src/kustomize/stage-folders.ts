@@ -1,6 +1,6 @@
 // A tree may hold stages that today's values do not, so what is known of those comes from their names alone.
 import { EXTENSION_STAGES } from '../charts/chart.js';
-import { selects } from '../values/stage-plan.js';
+import { selects } from '../install/stage-plan.js';
 
 const CORE_STAGES = ['crds', 'config', 'cni', ...EXTENSION_STAGES.slice(1)];
 const EXTENSION_STAGE = new RegExp(`^(.+)-(${EXTENSION_STAGES.join('|')})$`);

@@ -1,6 +1,6 @@
-import type { Action, Cluster, Reference, Unread } from '../check/cluster.js';
-import { groupOf, idOf, pluralOf } from '../check/references.js';
-import { accessReview, type ApiResponse, restCluster } from '../check/rest-cluster.js';
+import type { Action, Cluster, Reference, Unread } from '../cluster/cluster.js';
+import { groupOf, idOf, pluralOf } from '../cluster/references.js';
+import { accessReview, type ApiResponse, restCluster } from '../cluster/rest-cluster.js';
 import type { Manifest } from '../manifest.js';
 import { failureOf, type KubectlOptions, runKubectl } from './kubectl-process.js';
 

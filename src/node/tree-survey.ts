@@ -74,7 +74,7 @@ export function requireRoom(folder: string, files: Files, { own }: Survey): void
     blocked.add(path);
     const what = found.isSymbolicLink() ? 'This symbolic link' : found.isDirectory() ? 'This folder' : 'This file';
     const message = `${what} is in the tree's way, and does not bear linkerd-render's mark. Move it, or write the tree to another folder.`;
-    problems.push({ severity: 'error', path: '', message, file: join(folder, path) });
+    problems.push({ severity: 'error', code: 'output-folder', path: '', message, file: join(folder, path) });
   };
   const paths = [...files.keys()];
   for (const path of new Set(paths.map(folderOf).sort())) if (path !== '') inspect(path, true);

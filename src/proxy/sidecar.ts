@@ -1,6 +1,6 @@
 import { CONTROL_PLANE } from '../generated/charts.js';
 import { isEmpty, valueAt } from '../tree.js';
-import { imageReference } from '../values/derived.js';
+import { imageReference } from './derived.js';
 import type { RootValues } from '../values/types.js';
 
 /** What a proxy must know of the pod that it runs in. */

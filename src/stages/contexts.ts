@@ -1,10 +1,10 @@
-import type { Install } from '../values/install.js';
+import type { Install } from '../charts/install.js';
 import type { CniValues } from '../values/types.js';
-import { monitoredNamespaces } from '../values/derived.js';
-import { cniContext } from './cni.js';
-import { componentsContext } from './components.js';
-import { PART_OF_LINKERD } from './control-plane-pods.js';
-import type { PlannedStage } from '../values/stage-plan.js';
+import { monitoredNamespaces } from '../proxy/derived.js';
+import { cniContext } from '../linkerd/cni.js';
+import { componentsContext } from '../linkerd/control-plane/components.js';
+import { PART_OF_LINKERD } from '../linkerd/control-plane/pods.js';
+import type { PlannedStage } from '../install/stage-plan.js';
 
 /** What a stage's templates read: their chart's values and, in the core, the decisions that follow from those. */
 export function contextOf({ name, part }: PlannedStage, install: Install): object {

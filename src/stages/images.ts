@@ -2,9 +2,9 @@ import type { Manifest } from '../manifest.js';
 import { checkOptions } from '../options.js';
 import type { Problem } from '../problems.js';
 import { isTree } from '../tree.js';
-import type { ValidateOptions } from '../values/check.js';
-import { imageReference } from '../values/derived.js';
-import { VALIDATE_FORMS } from '../values/option-forms.js';
+import type { ValidateOptions } from '../install/check.js';
+import { imageReference } from '../proxy/derived.js';
+import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers, RootValues } from '../values/types.js';
 import { outline } from './outline.js';
 
@@ -57,7 +57,7 @@ function collisions(listed: readonly Image[]): Problem[] {
     const other = moved[index - 1];
     if (other?.image !== image) return [];
     const message = `imageRegistry moves both ${other.source} and ${source} to ${image}. Set one of the two yourself.`;
-    return [{ severity: 'warning', path: 'imageRegistry', message }];
+    return [{ severity: 'warning', code: 'invalid-value', path: 'imageRegistry', message }];
   });
 }
 

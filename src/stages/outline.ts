@@ -1,4 +1,4 @@
-import { type CheckedValues, checkValues, type ValidateOptions } from '../values/check.js';
+import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
 import { renderChecked, type Stage } from './render.js';
 
 /** The selected stages without their Secrets, for what needs the install's shape and none of its credentials. */

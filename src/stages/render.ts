@@ -1,15 +1,15 @@
 import { rendererOf } from '../charts/renderer.js';
-import { templateData } from '../values/template-data.js';
+import { templateData } from '../install/template-data.js';
 import type { Manifest } from '../manifest.js';
 import { once } from '../once.js';
 import { checkOptions, type Forms, oneOf } from '../options.js';
 import { gather, type Problem } from '../problems.js';
-import { type CheckedValues, checkValues, type ValidateOptions } from '../values/check.js';
-import { VALIDATE_FORMS } from '../values/option-forms.js';
+import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
+import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
 import { contextOf } from './contexts.js';
 import { manifestsIn, withoutSecretData, withSyncWave } from './documents.js';
-import type { PlannedStage, Role } from '../values/stage-plan.js';
+import type { PlannedStage, Role } from '../install/stage-plan.js';
 
 export interface RenderOptions<Name extends string = string> extends ValidateOptions<Name> {
   /** Gives each object the Argo CD sync wave of its stage. Default: false. */

@@ -1,9 +1,10 @@
-import { isError, type Problem } from '../problems.js';
+import { isError, type Problem, type ProblemCode } from '../problems.js';
 import type { Path } from '../tree.js';
 
 /** A problem whose place in a file is not yet known. */
 export interface Fault {
   readonly severity: Problem['severity'];
+  readonly code: ProblemCode;
   readonly path: Path;
   readonly message: string;
 }
@@ -32,9 +33,9 @@ export function describe(value: unknown, isSecret = false): string {
 
 const fault =
   (severity: Fault['severity']) =>
-  (place: Path | string, predicate: string): Fault => {
+  (place: Path | string, predicate: string, code: ProblemCode = 'invalid-value'): Fault => {
     const path = typeof place === 'string' ? place.split('.') : place;
-    return { severity, path, message: `${dotted(path)} ${predicate}` };
+    return { severity, code, path, message: `${dotted(path)} ${predicate}` };
   };
 
 /** Both take a path and the rest of a sentence that starts with it. */

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import { entriesOf, skipSpace, YamlNode } from './nodes.js';
 import { KUBERNETES_SCHEMA, MERGE_TAG } from './schema.js';
 import { columnOf, contentStart, endOf, isBracketed } from './spans.js';
-import { BAD_KEY, BARE_DASH, CYCLE, Fault, TOO_DEEP, TOO_LARGE, TOO_MANY_ALIASES } from './syntax-error.js';
+import { BAD_KEY, BARE_DASH, CYCLE, SyntaxFault, TOO_DEEP, TOO_LARGE, TOO_MANY_ALIASES } from './syntax-error.js';
 
 type ParserState = Omit<State, 'kind'> & {
   kind: 'mapping' | 'sequence' | 'scalar' | null;
@@ -32,7 +32,7 @@ function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
     size += child.size + (child.key?.size ?? 0);
     height = Math.max(height, child.key?.merges ? child.height : child.height + 1);
   }
-  if (height > LIMITS.nesting) throw new Fault(TOO_DEEP, parent.line);
+  if (height > LIMITS.nesting) throw new SyntaxFault(TOO_DEEP, parent.line);
   parent.children = children;
   parent.size = size;
   parent.height = height;
@@ -58,7 +58,7 @@ export class Composer {
   ) {}
 
   read(): void {
-    if (isTooLarge(this.text)) throw new Fault(TOO_LARGE, this.firstLine);
+    if (isTooLarge(this.text)) throw new SyntaxFault(TOO_LARGE, this.firstLine);
     loadAll(this.text, null, {
       schema: KUBERNETES_SCHEMA,
       // js-yaml counts scalars as a level, and some nodes twice.
@@ -104,9 +104,9 @@ export class Composer {
     const name = ALIAS_NAME.lastIndex < close ? ALIAS_NAME.exec(this.text)?.[1] : undefined;
     if (name === undefined) return new YamlNode('empty', value, open, close, line);
     const target = this.anchors.get(name);
-    if (!target || !Object.is(target.value, value)) throw new Fault(CYCLE, line);
+    if (!target || !Object.is(target.value, value)) throw new SyntaxFault(CYCLE, line);
     this.allowance -= target.size;
-    if (this.allowance < 0) throw new Fault(TOO_MANY_ALIASES, line);
+    if (this.allowance < 0) throw new SyntaxFault(TOO_MANY_ALIASES, line);
     target.aliased = true;
     const alias = new YamlNode('alias', value, open, close, line);
     this.aliases.push(alias);
@@ -125,7 +125,7 @@ export class Composer {
       const given = index + 1 < to && this.isBeforeColon(key) ? finished[++index] : undefined;
       // At the end of a document the parser looks for one more key.
       if (!given && key.kind === 'empty') continue;
-      if (typeof key.value === 'object') throw new Fault(BAD_KEY, key.line);
+      if (typeof key.value === 'object') throw new SyntaxFault(BAD_KEY, key.line);
       const entry = given ?? new YamlNode('empty', null, key.close, key.close, key.line);
       entry.key = key;
       finished[end++] = entry;
@@ -165,7 +165,7 @@ export class Composer {
     const column = columnOf(text, dash);
     return (list.value as unknown[]).map(() => {
       // After a bare dash js-yaml takes the next dash for the same list, even one that stands further left.
-      if (columnOf(text, dash) !== column) throw new Fault(BARE_DASH, list.line);
+      if (columnOf(text, dash) !== column) throw new SyntaxFault(BARE_DASH, list.line);
       const isBare = inner[index]?.open !== skipSpace(text, dash + 1);
       const item = isBare ? new YamlNode('empty', null, dash + 1, dash + 1, list.line) : (inner[index++] as YamlNode);
       dash = skipSpace(text, endOf(text, item));

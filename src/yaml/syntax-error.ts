@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import { refusal } from '../problems.js';
 
 /** What the parser lets pass, but Kubernetes or a limit does not. */
-export class Fault extends Error {
+export class SyntaxFault extends Error {
   constructor(
     message: string,
     readonly line: number,
@@ -62,7 +62,7 @@ function explain({ reason, mark: { buffer, position, column } }: YAMLException):
 
 /** A parser's error as a refusal. Its own message quotes the lines around the fault, which may be a private key. */
 export function asRefusal(error: unknown, firstLine: number, file: string | undefined): unknown {
-  if (error instanceof Fault) return refusal(error.message, { file, line: error.line });
+  if (error instanceof SyntaxFault) return refusal(error.message, { file, line: error.line });
   if (!(error instanceof YAMLException)) return error;
   const { buffer, position, line } = error.mark;
   // The parser finds a null byte before it has counted any lines.

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { formatReport } from '../../src/check/index.js';
-import { failed, reportOf, resultOf, unreadable, warning } from '../../src/check/report.js';
+import { failed, reportOf, resultOf, unreadable, warning } from '../../src/check/report/report.js';
 import { folderWith, run } from '../support/command-line.js';
 import { BRIDGE, FLANNEL } from './networks.js';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inject, presets, render, uninject } from '../../src/index.js';
-import { ANNOTATIONS } from '../../src/inject/annotations.js';
+import { ANNOTATIONS } from '../../src/inject/annotations/table.js';
 import { writeYaml } from '../../src/yaml/write.js';
 import { problemsOf } from '../support/refusal.js';
 import { config, containerOf, deployment, envOf, namesIn, objectsIn, templateOf } from './samples.js';

@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { CNI, CONTROL_PLANE, EXTENSIONS } from '../../src/generated/charts.js';
 import { InputError, presets, render } from '../../src/index.js';
 import { isTree, nest } from '../../src/tree.js';
-import { childSchema, placesOf } from '../../src/values/schema-paths.js';
+import { childSchema, placesOf } from '../../src/values/schema/paths.js';
 import { readYaml } from '../../src/yaml/read.js';
 import { anyText } from '../support/arbitraries.js';
 import { CREDENTIALS } from '../support/credentials.js';

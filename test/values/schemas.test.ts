@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CNI, CONTROL_PLANE, EXTENSIONS } from '../../src/generated/charts.js';
 import { FORMATS } from '../../src/formats/formats.js';
-import { placesOf } from '../../src/values/schema-paths.js';
+import { placesOf } from '../../src/values/schema/paths.js';
 
 const exported = JSON.parse(readFileSync('dist/values.schema.json', 'utf8'));
 

@@ -1,12 +1,12 @@
 import { checkOptions, type Forms, isText, listOf } from '../../options.js';
 import { validate } from '../../stages/render.js';
-import type { ValidateOptions } from '../../values/check.js';
-import { VALIDATE_FORMS } from '../../values/option-forms.js';
+import type { ValidateOptions } from '../../install/check.js';
+import { VALIDATE_FORMS } from '../../install/option-forms.js';
 import type { Layers } from '../../values/types.js';
-import type { Cluster } from '../cluster.js';
+import type { Cluster } from '../../cluster/cluster.js';
 import { apiChecks } from '../kubernetes.js';
 import { installOf } from '../rendered.js';
-import type { Report } from '../report.js';
+import type { Report } from '../report/report.js';
 import { runPlan } from '../run.js';
 import { netAdminCheck } from './net-admin.js';
 import { type Arguments, nextSteps } from './next-steps.js';
@@ -51,9 +51,7 @@ export async function checkPre<Name extends string = never>(
     stages: install.selected,
     stagesWithCni: () =>
       installOf([values, { cniEnabled: true }].flat(), { ...options, stages: stages && ['cni', ...stages] }).selected,
-    lacksCredentials: validate(values, options).some(({ message }) =>
-      message.includes('linkerd-render credentials --out'),
-    ),
+    lacksCredentials: validate(values, options).some(({ code }) => code === 'missing-credentials'),
   });
   return { ...report, steps };
 }

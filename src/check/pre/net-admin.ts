@@ -1,9 +1,9 @@
-import { INJECT, wantsProxy } from '../../inject/marks.js';
+import { INJECT, wantsProxy } from '../../inject/annotations/marks.js';
 import type { Manifest } from '../../manifest.js';
-import { type Context, manifestsOf } from '../install.js';
-import { containersOf, templateOf } from '../pods.js';
-import { coreReference, typeOf } from '../references.js';
-import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report.js';
+import { type Context, manifestsOf } from '../expected.js';
+import { containersOf, templateOf } from '../../cluster/pods.js';
+import { coreReference, typeOf } from '../../cluster/references.js';
+import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const USE_CNI = "Set cniEnabled: true, so that a node plugin does linkerd-init's work, or have the policy allow it.";

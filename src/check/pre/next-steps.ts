@@ -1,6 +1,6 @@
 import { stepsFor } from '../../stages/commands.js';
 import type { Stage } from '../../stages/render.js';
-import type { Report, Step } from '../report.js';
+import type { Report, Step } from '../report/report.js';
 
 export interface Arguments {
   /** The flags that give the values, such as `-f prod.yaml`, for the commands at the end of the report. */

@@ -1,9 +1,9 @@
 import type { Manifest } from '../../manifest.js';
 import type { Stage } from '../../stages/render.js';
-import { anchorSet } from '../data-plane.js';
-import { anchorsReference, type Context, dataOf, manifestsOf } from '../install.js';
-import { idOf, nameOf, typeOf } from '../references.js';
-import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report.js';
+import { anchorSet } from '../running/data-plane.js';
+import { anchorsReference, type Context, dataOf, manifestsOf } from '../expected.js';
+import { idOf, nameOf, typeOf } from '../../cluster/references.js';
+import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const ONE_PER_CLUSTER =
   'A cluster holds one control plane. Remove that one, or set namespace to its namespace to upgrade it.';

@@ -1,10 +1,10 @@
 import type { Manifest } from '../../manifest.js';
 import type { Stage } from '../../stages/render.js';
 import { valueAt } from '../../tree.js';
-import type { Action } from '../cluster.js';
-import { type Context, manifestsOf, ofKind } from '../install.js';
-import { distinctBy, groupOf, idOf, nameOf, pluralOf } from '../references.js';
-import { failed, type Result, resultOf } from '../report.js';
+import type { Action } from '../../cluster/cluster.js';
+import { type Context, manifestsOf, ofKind } from '../expected.js';
+import { distinctBy, groupOf, idOf, nameOf, pluralOf } from '../../cluster/references.js';
+import { failed, type Result, resultOf } from '../report/report.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 /** What kubectl apply does to an object, the first time or a later one. */

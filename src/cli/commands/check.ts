@@ -1,7 +1,7 @@
 import { check } from '../../check/check.js';
-import { formatReport } from '../../check/format.js';
+import { formatReport } from '../../check/report/format.js';
 import { checkPre } from '../../check/pre/check-pre.js';
-import type { Report, Result } from '../../check/report.js';
+import type { Report, Result } from '../../check/report/report.js';
 import { connectionFlags, NO_KUBECTL } from '../../node/kubectl-process.js';
 import { kubectlCluster } from '../../node/kubectl.js';
 import { parseDuration } from '../../formats/units.js';

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CniPreview, isNetworkFile, type NetworkFiles } from '../../check/cni-chain.js';
-import { previewCni } from '../../check/cni-preview.js';
+import { type CniPreview, isNetworkFile, type NetworkFiles } from '../../check/cni-preview/chain.js';
+import { previewCni } from '../../check/cni-preview/preview.js';
 import { LIMITS } from '../../limits.js';
 import { readText } from '../../node/read-text.js';
 import { refusal, refuseErrors } from '../../problems.js';

@@ -1,7 +1,7 @@
 import { runFunction, type ValuesReader } from '../../kustomize/krm.js';
 import { readText } from '../../node/read-text.js';
 import { isError } from '../../problems.js';
-import { withOrigin } from '../../values/origin.js';
+import { withOrigin } from '../../values/layers/origin.js';
 import { parseFlags, UsageError } from '../command.js';
 import { print, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';

@@ -1,4 +1,4 @@
-import { Run } from '../../inject/run.js';
+import { Run } from '../../inject/run/run.js';
 import { uninjectStep } from '../../inject/uninject-step.js';
 import { parseFlags } from '../command.js';
 import {

@@ -1,0 +1,76 @@
+import { type Problem, refuseErrors } from '../../problems.js';
+import { didYouMean, nearest } from '../../suggest.js';
+import type { Tree } from '../../tree.js';
+import { isAnnotationKey } from '../../formats/names.js';
+import { ANNOTATIONS, isConfigKey, KEYS_BY_NAME, shortName } from './table.js';
+import { annotationPath, type Metadata } from '../workloads/pod.js';
+import type { Subject } from '../workloads/subject.js';
+
+/** What annotations set, by the path in their row of the table. */
+export type Settings = ReadonlyMap<string, { readonly key: string; readonly value: unknown }>;
+
+const ORDER = new Map([...ANNOTATIONS.keys()].map((key, index) => [key, index]));
+
+/** The settings of annotations that have been checked. A bad value sets nothing. */
+export function settingsOf(annotations: Tree): Settings {
+  const settings = new Map<string, { key: string; value: unknown }>();
+  const keys = Object.keys(annotations).filter((key) => ORDER.has(key));
+  for (const key of keys.sort((a, b) => Number(ORDER.get(a)) - Number(ORDER.get(b)))) {
+    const [text, annotation] = [annotations[key], ANNOTATIONS.get(key)];
+    const value = typeof text === 'string' ? annotation?.form.parse(text) : undefined;
+    if (annotation && value !== undefined) settings.set(annotation.path, { key, value });
+  }
+  return settings;
+}
+
+const MOST_REMEMBERED = 100;
+/** The same slip often stands in thousands of workloads, and finding what was meant is slow. */
+const meantKeys = new Map<string, string | undefined>();
+
+function unknownKey(key: string): string {
+  const name = shortName(key).slice(0, 100);
+  if (meantKeys.size > MOST_REMEMBERED) meantKeys.clear();
+  if (!meantKeys.has(name)) meantKeys.set(name, KEYS_BY_NAME.get(nearest(name, KEYS_BY_NAME.keys()) ?? ''));
+  const match = meantKeys.get(name);
+  return `${key} is not an annotation that Linkerd reads.${match === undefined ? '' : ` Did you mean ${match}?`}`;
+}
+
+/** What is wrong with one annotation, if it is Linkerd's and anything is. */
+function faultIn(key: string, value: unknown): Pick<Problem, 'severity' | 'message'> | undefined {
+  const form = ANNOTATIONS.get(key)?.form;
+  if (!form) return isConfigKey(key) ? { severity: 'warning', message: unknownKey(key) } : undefined;
+  const text = typeof value === 'object' ? undefined : String(value as string);
+  if (text === undefined || form.parse(text) === undefined) {
+    return { severity: 'error', message: `${key} must be ${form.expected}.${form.hint?.(text ?? '') ?? ''}` };
+  }
+  if (typeof value === 'string') return undefined;
+  return { severity: 'error', message: `${key} must be text, as every annotation must. Put its value in quotes.` };
+}
+
+export function checkAnnotations(subject: Subject, metadata: Metadata, annotations = metadata.annotations): void {
+  for (const key of Object.keys(annotations)) {
+    const fault = faultIn(key, annotations[key]);
+    if (fault) subject[fault.severity === 'error' ? 'refuse' : 'warn'](annotationPath(metadata, key), fault.message);
+  }
+}
+
+/** The annotations that a caller asks for, checked and under their full keys. */
+export function requestedAnnotations(given: Readonly<Record<string, string>> = {}): {
+  annotations: Record<string, string>;
+  warnings: Problem[];
+} {
+  const problems: Problem[] = [];
+  const entries = Object.entries(given).map(([name, value]): [string, string] => {
+    const key = KEYS_BY_NAME.get(name) ?? name;
+    const note = (message: string, severity: Problem['severity'] = 'error'): number =>
+      problems.push({ severity, code: 'workload', path: `annotations.${name}`, message });
+    const fault = faultIn(key, value);
+    if (fault) note(fault.message, fault.severity);
+    if (!key.includes('/')) {
+      note(`${name} is not one of Linkerd's annotations.${didYouMean(name, KEYS_BY_NAME.keys())}`);
+    } else if (!isAnnotationKey(key)) note(`${name} is not a valid key for an annotation.`);
+    else if (typeof value !== 'string' && fault?.severity !== 'error') note(`${name} must be text.`);
+    return [key, value];
+  });
+  return { annotations: Object.fromEntries(entries), warnings: refuseErrors(problems) };
+}

@@ -1,0 +1,93 @@
+import { type Tree, valueAt } from '../../tree.js';
+import type { PodFacts } from '../../proxy/sidecar.js';
+import type { RootValues } from '../../values/types.js';
+import { parseQuantity } from '../../formats/units.js';
+import { withValueAt } from '../workloads/copies.js';
+import { tokenMount } from '../workloads/obstacles.js';
+import { allContainers, type Pod, portsOf } from '../workloads/pod.js';
+import type { Settings } from '../annotations/settings.js';
+
+/** Values that one pod changes, by dotted path. */
+export type Overrides = (readonly [path: string, value: unknown])[];
+
+const PROBE_PORTS = ['readinessProbe', 'livenessProbe'].map((probe) => [probe, 'httpGet', 'port']);
+const TRACE_ATTRIBUTE = 'resource.opentelemetry.io/';
+/** linkerd-init cannot set its firewall rules without these. */
+const NEEDED_BY_INIT: readonly unknown[] = ['NET_ADMIN', 'NET_RAW'];
+
+/** Later lists win, by name. */
+const byName = (...lists: unknown[]): Tree[] => [
+  ...new Map(lists.flatMap((list) => (list ?? []) as Tree[]).map((item) => [item.name, item])).values(),
+];
+
+function numberedPorts(list: string, pod: Pod): string {
+  const numbers = new Map(portsOf(pod).map(({ name, containerPort }) => [name, containerPort]));
+  return list
+    .split(',')
+    .map((port) => (numbers.has(port) ? String(numbers.get(port)) : port))
+    .filter((port) => /^[\d-]+$/.test(port))
+    .join(',');
+}
+
+function traceLabels({ labels, annotations }: Pod): Tree {
+  const service = labels['app.kubernetes.io/instance'] ?? labels['app.kubernetes.io/name'];
+  const attributes = Object.entries(annotations)
+    .filter(([key]) => key.startsWith(TRACE_ATTRIBUTE))
+    .map(([key, value]) => [key.slice(TRACE_ATTRIBUTE.length), value]);
+  return Object.fromEntries([...(service === undefined ? [] : [['service.name', service]]), ...attributes]) as Tree;
+}
+
+/** A policy that admits the pod's first container then admits Linkerd's too. linkerd-init follows the proxy. */
+function capabilityOverrides({ proxy }: RootValues, { containers }: Pod): Overrides {
+  const capabilities = valueAt(containers, [0, 'securityContext', 'capabilities']) ?? proxy.capabilities;
+  if (capabilities == null) return [];
+  const [add = [], drop = []] = ['add', 'drop'].map((key) => [valueAt(capabilities, [key]) ?? []].flat().map(String));
+  return [
+    ['proxy.capabilities', { add, drop }],
+    ['proxyInit.capabilities', { add, drop: drop.filter((name) => !NEEDED_BY_INIT.includes(name)) }],
+  ];
+}
+
+/** `inheritedEnv` is a Namespace's additional variables, which stand between the values' and the pod's. */
+export function overridesFor(values: RootValues, pod: Pod, settings: Settings, inheritedEnv?: unknown): Overrides {
+  const overrides = capabilityOverrides(values, pod);
+  const cores = (amount: unknown): number => Math.ceil(parseQuantity(amount as string) ?? 0);
+  for (const [path, { value }] of settings) {
+    if (path === 'proxy.opaquePorts') overrides.push([path, numberedPorts(value as string, pod)]);
+    else if (path === 'proxy.additionalEnv')
+      overrides.push([path, byName(values.proxy.additionalEnv, inheritedEnv, value)]);
+    else if (path.includes('.')) overrides.push([path, value]);
+    if (path === 'proxy.resources.cpu.request') overrides.push(['proxy.runtime.workers.minimum', cores(value)]);
+    if (path === 'proxy.resources.cpu.limit') overrides.push(['proxy.runtime.workers.maximum', cores(value)]);
+  }
+  const { enabled, labels } = values.proxy.tracing;
+  if (enabled) overrides.push(['proxy.tracing.labels', { ...labels, ...traceLabels(pod) }]);
+  return overrides;
+}
+
+export const withOverrides = (values: RootValues, overrides: Overrides): RootValues =>
+  overrides.reduce(
+    (tree, [path, value]) => withValueAt(tree, path.split('.'), value),
+    values as unknown as Tree,
+  ) as unknown as RootValues;
+
+/** Declared ports and those of HTTP probes, sorted as text, which is how the injector lists them. */
+function inboundPorts(pod: Pod): string {
+  const ports = new Set(portsOf(pod).map(({ containerPort }) => containerPort));
+  for (const container of allContainers(pod)) for (const path of PROBE_PORTS) ports.add(valueAt(container, path));
+  return [...ports].filter(Number.isInteger).map(String).sort().join(',');
+}
+
+export function podFacts(pod: Pod, settings: Settings): PodFacts {
+  const mount = tokenMount(pod);
+  return {
+    inboundPorts: (settings.get('inboundPorts')?.value as string | undefined) ?? inboundPorts(pod),
+    isGateway: settings.get('gateway')?.value === true,
+    isIngress: settings.get('inject')?.value === 'ingress',
+    serviceAccountMount: mount && {
+      name: String(mount.name),
+      mountPath: String(mount.mountPath),
+      readOnly: mount.readOnly === true,
+    },
+  };
+}

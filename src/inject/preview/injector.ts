@@ -1,0 +1,114 @@
+// What Linkerd's running injector does to a Pod or a Service, where that differs from manual mode.
+
+import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../proxy/sidecar.js';
+import { type Tree, valueAt } from '../../tree.js';
+import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
+import type { RootValues } from '../../values/types.js';
+import { WrittenItem } from '../../yaml/written-item.js';
+import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';
+import type { NamespaceView } from './cluster.js';
+import { INJECT, POD_INFO, PROXY, PROXY_INIT, wantsProxy } from '../annotations/marks.js';
+import { isKnownToInjector, obstaclesIn } from '../workloads/obstacles.js';
+import { allContainers, mapsIn, type Pod } from '../workloads/pod.js';
+import type { Overrides } from '../manual/pod-values.js';
+import type { ProxyParts } from '../manual/proxy-writer.js';
+import { rejectedLabel } from './selector.js';
+
+export function whyNotCalled(
+  { proxyInjector }: RootValues,
+  namespace: NamespaceView,
+  labels: Tree,
+): string | undefined {
+  const ofNamespace = rejectedLabel(proxyInjector.namespaceSelector, namespace.labels);
+  if (ofNamespace)
+    return `proxyInjector.namespaceSelector leaves out the Namespace ${namespace.name}, by the label ${ofNamespace}.`;
+  const own = rejectedLabel(proxyInjector.objectSelector, labels);
+  return own && `proxyInjector.objectSelector leaves it out, by the label ${own}.`;
+}
+
+function whyNotAsked({ annotations }: Pod, namespace: NamespaceView): string | undefined {
+  const [own, inherited] = [annotations[INJECT] ?? '', namespace.annotations[INJECT] ?? ''];
+  const isValid = (value: unknown): boolean =>
+    typeof value === 'string' && ANNOTATIONS.get(INJECT)?.form.parse(value) !== undefined;
+  if (!isValid(inherited)) return `Its Namespace's ${INJECT} is not enabled, disabled or ingress.`;
+  if (!isValid(own)) return `Its ${INJECT} is not enabled, disabled or ingress.`;
+  if (own === 'disabled') return `It has ${INJECT}: disabled.`;
+  if (own !== '' || wantsProxy(inherited)) return undefined;
+  const ofNamespace = !namespace.isInInput ? 'is not in the input' : inherited ? 'has it disabled' : 'has none either';
+  return `It has no ${INJECT} annotation, and its Namespace ${namespace.name} ${ofNamespace}.`;
+}
+
+/** Every reason for which the injector would give the pod no proxy. */
+export function whyNotInjected(values: RootValues, pod: Pod, namespace: NamespaceView, mountsToken: unknown): string[] {
+  if (allContainers(pod).some(({ name }) => name === PROXY || name === PROXY_INIT))
+    return ['It already holds a proxy.'];
+  const surroundings = {
+    projectsToken: values.identity.serviceAccountTokenProjection,
+    mountsToken,
+    isProxy: isKnownToInjector,
+  };
+  return [...[whyNotAsked(pod, namespace) ?? []].flat(), ...obstaclesIn(pod, surroundings).map(({ reason }) => reason)];
+}
+
+export function inheritedAnnotations(own: Tree, namespace: NamespaceView): Tree {
+  const inherited = Object.entries(namespace.annotations).filter(
+    ([key]) => ANNOTATIONS.get(key)?.inherited && !Object.hasOwn(own, key),
+  );
+  return { ...own, ...Object.fromEntries(inherited) };
+}
+
+/** Where the injector goes by something else than the values and the pod's annotations. */
+export function injectorOverrides(values: RootValues): Overrides {
+  const { cniEnabled, networkValidator, proxy, proxyInit } = values;
+  const overrides: Overrides = [];
+  // It takes the validator's address from linkerd-config, whatever the pod's outbound port.
+  if (cniEnabled) overrides.push(['networkValidator.listenAddr', validatorListenAddress(values)]);
+  if (networkValidator.enableSecurityContext === false)
+    overrides.push(['networkValidator.enableSecurityContext', true]);
+  if (proxy.requireTLSOnInboundPorts) overrides.push(['proxy.requireTLSOnInboundPorts', '']);
+  if (proxyInit.xtMountPath.name !== INJECTED_LOCK_VOLUME)
+    overrides.push(['proxyInit.xtMountPath.name', INJECTED_LOCK_VOLUME]);
+  return overrides;
+}
+
+/** `ports` pairs each port of the object with the port that decides whether it is opaque. */
+export function withOpaquePorts(
+  values: RootValues,
+  annotations: Tree,
+  namespace: NamespaceView,
+  ports: unknown[][],
+): Tree {
+  if (Object.hasOwn(annotations, OPAQUE_PORTS)) return annotations;
+  // The injector compares text, so a range among the defaults matches no port.
+  const defaults = (values.proxy.opaquePorts ?? '').split(',');
+  const matching = ports.filter(([, target]) => typeof target === 'number' && defaults.includes(String(target)));
+  const opaque =
+    namespace.annotations[OPAQUE_PORTS] ?? (matching.length > 0 ? matching.map(([port]) => port).join(',') : undefined);
+  return opaque === undefined ? annotations : { ...annotations, [OPAQUE_PORTS]: opaque };
+}
+
+/** Go writes 1000680000 as 1.00068e+09. */
+const asGoFloat = (text: unknown): unknown =>
+  Number(text) < FLOAT_THRESHOLD
+    ? text
+    : Number(text)
+        .toExponential()
+        .replace(/\+(\d)$/, '+0$1');
+
+const valueOf = (part: object): Tree => (part instanceof WrittenItem ? part.toJSON() : part) as Tree;
+
+/** The injector's own templates leave a pod's annotations out of linkerd-podinfo, and print large IDs as floats. */
+export function asInjectorWrites(parts: ProxyParts): ProxyParts {
+  const { proxy, cniEnabled } = parts.values;
+  const volumes = parts.volumes.map((volume) => {
+    if (volume.name !== POD_INFO) return volume;
+    const items = mapsIn(valueAt(valueOf(volume), ['downwardAPI', 'items'])).filter(({ path }) => path === 'labels');
+    return { name: POD_INFO, downwardAPI: { items } };
+  });
+  if (cniEnabled || Math.max(proxy.uid, proxy.gid) < FLOAT_THRESHOLD) return { ...parts, volumes };
+  const init = valueOf(parts.init);
+  const args = (init.args as string[]).map((arg, index, all) =>
+    /^--proxy-[ug]id$/.test(all[index - 1] ?? '') ? asGoFloat(arg) : arg,
+  );
+  return { ...parts, volumes, init: { ...init, args } };
+}

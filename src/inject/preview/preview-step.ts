@@ -1,0 +1,181 @@
+import { type Tree, valueAt } from '../../tree.js';
+import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
+import type { RootValues } from '../../values/types.js';
+import { brokenPatchWarning, keysThatBreakThePatch, OPAQUE_PORTS, POD_INBOUND_PORTS } from '../annotations/table.js';
+import type { Cluster, NamespaceView } from './cluster.js';
+import { without } from '../workloads/copies.js';
+import {
+  asInjectorWrites,
+  inheritedAnnotations,
+  injectorOverrides,
+  whyNotCalled,
+  whyNotInjected,
+  withOpaquePorts,
+} from './injector.js';
+import type { Kind } from '../workloads/kinds.js';
+import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../annotations/marks.js';
+import {
+  annotationPath,
+  mapsIn,
+  NO_TEMPLATE,
+  type Pod,
+  type PodChanges,
+  portsOf,
+  readMetadata,
+  readPod,
+  withChanges,
+} from '../workloads/pod.js';
+import { checkMeshed } from '../workloads/pod-checks.js';
+import { overridesFor, podFacts } from '../manual/pod-values.js';
+import { type ProxyWriter, withProxy } from '../manual/proxy-writer.js';
+import { checkAnnotations, settingsOf } from '../annotations/settings.js';
+import { type Outcome, skipped, type Step, type Subject } from '../workloads/subject.js';
+
+export interface Previewing {
+  readonly values: RootValues;
+  readonly cluster: Cluster;
+  /** Asked for only when a pod gets a proxy, as only then are the trust anchors needed. */
+  readonly writer: () => ProxyWriter;
+  readonly show: (object: Tree) => void;
+}
+
+const LABELLED_OWNERS = /^(?:Deployment|ReplicationController|ReplicaSet|Job|DaemonSet|StatefulSet)$/;
+
+/** The injector labels a pod with the workload above it, but not with a CronJob or a custom resource. */
+function ownerLabel(subject: Subject, pod: Pod, { ownerLabel: isBuiltIn }: Kind): Tree {
+  const owners =
+    pod.path.length > 0
+      ? isBuiltIn
+        ? [subject]
+        : []
+      : mapsIn(valueAt(subject.object, ['metadata', 'ownerReferences']));
+  const [kind, name] = owners.length === 1 ? [String(owners[0]?.kind), String(owners[0]?.name)] : ['', ''];
+  const hash = `-${String(pod.labels['pod-template-hash'])}`;
+  if (kind === 'ReplicaSet' && name.endsWith(hash))
+    return { 'linkerd.io/proxy-deployment': name.slice(0, -hash.length) };
+  return LABELLED_OWNERS.test(kind) ? { [`linkerd.io/proxy-${kind.toLowerCase()}`]: name } : {};
+}
+
+function podOf(subject: Subject, pod: Pod, namespace: NamespaceView): Tree {
+  if (pod.path.length === 0) return { apiVersion: 'v1', kind: 'Pod', ...subject.object };
+  const own = without(subject.mapAt([...pod.path, 'metadata']), ['name', 'generateName', 'namespace']);
+  const generateName = subject.name.endsWith('-') ? subject.name : `${subject.name}-`;
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { generateName, namespace: namespace.name, ...own },
+    spec: pod.spec,
+  };
+}
+
+function injected(
+  { values, writer }: Previewing,
+  subject: Subject,
+  kind: Kind,
+  own: Pod,
+  pod: Pod,
+  namespace: NamespaceView,
+): PodChanges {
+  checkAnnotations(subject, own);
+  if (Object.hasOwn(pod.annotations, POD_INBOUND_PORTS)) {
+    subject.warn(
+      annotationPath(pod, POD_INBOUND_PORTS),
+      `The injector ignores ${POD_INBOUND_PORTS}, and lists the pod's own ports.`,
+    );
+  }
+  for (const key of keysThatBreakThePatch(own.annotations, pod.annotations)) {
+    subject.warn(annotationPath(pod, key), brokenPatchWarning(key));
+  }
+  const settings = settingsOf(without(pod.annotations, [POD_INBOUND_PORTS]));
+  checkMeshed({ subject, pod, settings, values }, own.annotations);
+  if (subject.isRefused) return {};
+  const overrides = overridesFor(
+    values,
+    pod,
+    settings,
+    settingsOf(namespace.annotations).get('proxy.additionalEnv')?.value,
+  );
+  overrides.push(...injectorOverrides(values));
+  const parts = asInjectorWrites(writer().parts(overrides, podFacts(pod, settings)));
+  for (const { key, value } of ['proxy.uid', 'proxy.gid'].flatMap((path) => settings.get(path) ?? [])) {
+    if (values.cniEnabled || Number(value) < FLOAT_THRESHOLD) continue;
+    subject.warn(
+      annotationPath(pod, key),
+      `The injector passes a ${key} of a million or more as a float, and the pod then fails to start.`,
+    );
+  }
+  const labels = {
+    [CONTROL_PLANE_NAMESPACE]: values.namespace,
+    ...ownerLabel(subject, pod, kind),
+    [WORKLOAD_NAMESPACE]: namespace.name,
+  };
+  return {
+    ...withProxy(pod, parts, settingsOf(own.annotations).get('debug')?.value === true),
+    labels: { ...pod.labels, ...labels },
+    annotations: {
+      ...pod.annotations,
+      [CREATED_BY]: `linkerd/proxy-injector ${values.linkerdVersion}`,
+      ...parts.annotations,
+    },
+  };
+}
+
+function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): Outcome {
+  const { values, cluster, show } = previewing;
+  const pod = readPod(subject, kind);
+  if (!pod) return skipped(NO_TEMPLATE);
+  const namespace = cluster.namespaceOf(subject);
+  const shown = (changes: PodChanges, outcome: Outcome): Outcome => {
+    show(withChanges(podOf(subject, pod, namespace), [], changes));
+    return outcome;
+  };
+  const notCalled = whyNotCalled(values, namespace, pod.labels);
+  if (notCalled) return shown({}, skipped(notCalled));
+  const ports = portsOf(pod).map(({ containerPort }) => [containerPort, containerPort]);
+  const reasons = whyNotInjected(values, pod, namespace, cluster.mountsToken(namespace, pod.spec));
+  if (reasons.length > 0) {
+    return shown(
+      { annotations: withOpaquePorts(values, pod.annotations, namespace, ports) },
+      skipped(reasons.join(' ')),
+    );
+  }
+  const annotations = withOpaquePorts(values, inheritedAnnotations(pod.annotations, namespace), namespace, ports);
+  const reason = pod.annotations[INJECT] ? `It has ${INJECT}.` : `Its Namespace ${namespace.name} has ${INJECT}.`;
+  return shown(injected(previewing, subject, kind, pod, { ...pod, annotations }, namespace), {
+    result: 'injected',
+    reason,
+  });
+}
+
+function previewService({ values, cluster, show }: Previewing, subject: Subject): Outcome {
+  const metadata = readMetadata(subject);
+  checkAnnotations(subject, metadata);
+  const namespace = cluster.namespaceOf(subject);
+  const notCalled = whyNotCalled(values, namespace, metadata.labels);
+  const ports = mapsIn(valueAt(subject.object, ['spec', 'ports'])).map(({ port, targetPort }) => [
+    port,
+    targetPort || port,
+  ]);
+  const annotations = notCalled
+    ? metadata.annotations
+    : withOpaquePorts(values, metadata.annotations, namespace, ports);
+  show(withChanges({ apiVersion: 'v1', kind: 'Service', ...subject.object }, [], { annotations }));
+  if (annotations !== metadata.annotations) return { result: 'annotated', reason: `It gets ${OPAQUE_PORTS}.` };
+  return skipped(
+    notCalled ??
+      (Object.hasOwn(annotations, OPAQUE_PORTS) ? 'It sets its own opaque ports.' : 'It has no opaque port.'),
+  );
+}
+
+export const previewStep =
+  (previewing: Previewing): Step =>
+  (subject, kind) => {
+    if (kind.role === 'workload') return previewWorkload(previewing, subject, kind);
+    if (kind.role === 'service') return previewService(previewing, subject);
+    if (kind.role === 'namespace') {
+      const metadata = readMetadata(subject);
+      // An invalid inject annotation is reported with each pod that it leaves unmeshed.
+      checkAnnotations(subject, metadata, without(metadata.annotations, [INJECT]));
+    }
+    return skipped('The injector reads it, but does not change it.');
+  };

@@ -1,0 +1,114 @@
+import { type Path, type Tree, valueAt } from '../../tree.js';
+import { parseQuantity } from '../../formats/units.js';
+import { isPortName } from '../annotations/forms.js';
+import { annotationPath, mapsIn, type Pod, portsOf } from './pod.js';
+import type { Settings } from '../annotations/settings.js';
+import type { Subject } from './subject.js';
+
+/** The values that the checks read where none are given. A test holds them to the chart's defaults. */
+export const DEFAULT_VALUES = {
+  identity: { serviceAccountTokenProjection: true },
+  proxy: { uid: 2102, ports: { admin: 4191, control: 4190, inbound: 4143, outbound: 4140 } },
+};
+
+/** A value that an annotation may override: its dotted path, and the same in parts. */
+type Place = readonly [path: string, parts: readonly string[]];
+
+const place = (path: string): Place => [path, path.split('.')];
+
+const UID = place('proxy.uid');
+const PORT_ROLES = Object.keys(DEFAULT_VALUES.proxy.ports);
+const PORTS = PORT_ROLES.map((role) => place(`proxy.ports.${role}`));
+const BOUNDS = ['cpu', 'memory', 'ephemeral-storage'].map(
+  (resource) =>
+    [resource, place(`proxy.resources.${resource}.request`), place(`proxy.resources.${resource}.limit`)] as const,
+);
+const RUN_AS_USER = ['securityContext', 'runAsUser'];
+
+/** A pod that is to have a proxy, with the values that the proxy starts from. */
+export interface Meshed {
+  readonly subject: Subject;
+  readonly pod: Pod;
+  readonly settings: Settings;
+  readonly values: object;
+}
+
+const effective = ({ settings, values }: Meshed, [path, parts]: Place): unknown =>
+  settings.get(path)?.value ?? valueAt(values, parts);
+
+function portFault({ containerPort, protocol }: Tree, proxyPorts: readonly unknown[]): string | undefined {
+  if (protocol === 'UDP') {
+    return `has the UDP port ${String(containerPort)}. The proxy carries only TCP, so this traffic stays outside the mesh.`;
+  }
+  if (!proxyPorts.includes(containerPort)) return undefined;
+  const role = PORT_ROLES[proxyPorts.indexOf(containerPort)];
+  return `uses port ${String(containerPort)}, which is the proxy's ${role} port. Move it, or set config.linkerd.io/${role}-port.`;
+}
+
+function checkContainers(meshed: Meshed, list: 'initContainers' | 'containers', proxyPorts: readonly unknown[]): void {
+  const { subject, pod } = meshed;
+  const uid = effective(meshed, UID);
+  pod[list].forEach((container, index) => {
+    const warn = (path: Path, message: string): void =>
+      subject.warn([...pod.path, 'spec', ...path], `Container ${String(container.name)} ${message}`);
+    const ownUser = valueAt(container, RUN_AS_USER);
+    if ((ownUser ?? valueAt(pod.spec, RUN_AS_USER)) === uid) {
+      warn(
+        ownUser === uid ? [list, index, ...RUN_AS_USER] : RUN_AS_USER,
+        `runs as the proxy's UID ${String(uid)}, so its outbound traffic bypasses the proxy and mTLS. Give it another user, or set config.linkerd.io/proxy-uid.`,
+      );
+    }
+    mapsIn(container.ports).forEach((port, at) => {
+      const fault = portFault(port, proxyPorts);
+      if (fault) warn([list, index, 'ports', at], fault);
+    });
+  });
+}
+
+/** Faults that no annotation shows alone. */
+function checkSettings(meshed: Meshed, proxyPorts: readonly unknown[]): void {
+  const { subject, pod, settings, values } = meshed;
+  const refuse = (path: string, message: string): void => {
+    const key = settings.get(path)?.key;
+    if (key !== undefined) subject.refuse(annotationPath(pod, key), `${key} ${message}`);
+  };
+  for (const [index, role] of PORT_ROLES.entries()) {
+    const other = PORT_ROLES.find((_, at) => at !== index && proxyPorts[at] === proxyPorts[index]);
+    if (other) refuse(`proxy.ports.${role}`, `is also the proxy's ${other} port. Choose another.`);
+  }
+  for (const [resource, request, limit] of BOUNDS) {
+    const [low = '', high = ''] = [request, limit].map((path) => effective(meshed, path) as string | undefined);
+    if ((parseQuantity(low) ?? 0) <= (parseQuantity(high) ?? Infinity)) continue;
+    const message = `leaves the proxy's ${resource} request, ${low}, above its limit, ${high}. Raise the limit, or lower the request.`;
+    refuse(settings.has(request[0]) ? request[0] : limit[0], message);
+  }
+  const isRootless = valueAt(values, ['proxyInit', 'runAsRoot']) === false && !valueAt(values, ['cniEnabled']);
+  if (isRootless && settings.get('proxyInit.closeWaitTimeoutSecs')?.value) {
+    refuse(
+      'proxyInit.closeWaitTimeoutSecs',
+      'needs an init container that runs as root. Set proxyInit.runAsRoot to true.',
+    );
+  }
+}
+
+/** Refuses a name among the opaque ports that none of `ports` has. */
+function checkPortNames(subject: Subject, path: Path, opaquePorts: unknown, ports: readonly Tree[]): void {
+  if (typeof opaquePorts !== 'string') return;
+  const names = new Set(ports.map(({ name }) => name));
+  for (const name of opaquePorts.split(',').filter((port) => isPortName(port) && !names.has(port))) {
+    subject.refuse(path, `${String(path.at(-1))} names ${name}, but no port has that name. Give its number.`);
+  }
+}
+
+export function checkMeshed(meshed: Meshed, ownAnnotations: Tree = meshed.pod.annotations): void {
+  const { subject, pod, settings } = meshed;
+  const proxyPorts = PORTS.map((port) => effective(meshed, port));
+  if (settings.size > 0) checkSettings(meshed, proxyPorts);
+  const opaque = settings.get('proxy.opaquePorts');
+  // A Namespace may name ports that only some of its pods have.
+  if (opaque && Object.hasOwn(ownAnnotations, opaque.key)) {
+    checkPortNames(subject, annotationPath(pod, opaque.key), opaque.value, portsOf(pod));
+  }
+  checkContainers(meshed, 'initContainers', proxyPorts);
+  checkContainers(meshed, 'containers', proxyPorts);
+}

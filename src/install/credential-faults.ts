@@ -1,0 +1,79 @@
+import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding } from '../pki/checks.js';
+import type { Path } from '../tree.js';
+import { error, type Fault, warning } from '../values/fault.js';
+import type { RootValues } from '../values/types.js';
+import type { Webhook } from '../charts/install.js';
+
+const ANCHORS = ['identityTrustAnchorsPEM'];
+const ISSUER = ['identity', 'issuer', 'tls'];
+
+const notMade = (path: Path, file = 'credentials.yaml'): Fault =>
+  error(
+    path,
+    `is missing. Make it with \`linkerd-render credentials --out ${file}\` and the same values, then add -f ${file}.`,
+    'missing-credentials',
+  );
+
+const faultsOf = (findings: Finding[], parent: Path): Fault[] =>
+  findings.map(({ field, severity, message }) =>
+    (severity === 'error' ? error : warning)(
+      field === 'anchors' ? ANCHORS : [...parent, field],
+      message,
+      'invalid-credentials',
+    ),
+  );
+
+function missingHalves({ crtPEM, keyPEM }: { crtPEM: string; keyPEM: string }, parent: Path, file?: string): Fault[] {
+  if (crtPEM && keyPEM) return [];
+  if (crtPEM)
+    return [
+      error(
+        [...parent, 'keyPEM'],
+        'is missing. Give the key of crtPEM or, if its Secret reaches the cluster another way, use --secrets omit.',
+        'missing-value',
+      ),
+    ];
+  const path = [...parent, 'crtPEM'];
+  return [keyPEM ? error(path, 'is missing. Give the certificate of keyPEM.', 'missing-value') : notMade(path, file)];
+}
+
+export function anchorFaults(
+  { identityTrustAnchorsPEM: anchors, identity }: RootValues,
+  required: boolean,
+  now?: Date,
+): Fault[] {
+  if (anchors || !required) return faultsOf(checkAnchors(anchors, now), []);
+  const hasIssuer = identity.issuer.scheme !== 'linkerd.io/tls' || identity.issuer.tls.crtPEM;
+  const advice = 'Give the root certificate that your identity issuer is signed under.';
+  return [hasIssuer ? error(ANCHORS, `is missing. ${advice}`, 'missing-value') : notMade(ANCHORS)];
+}
+
+export function issuerFaults(
+  { identityTrustAnchorsPEM: anchors, identity }: RootValues,
+  needsKey: boolean,
+  now?: Date,
+): Fault[] {
+  const { scheme, tls } = identity.issuer;
+  if (scheme !== 'linkerd.io/tls') return [];
+  return [...(needsKey ? missingHalves(tls, ISSUER) : []), ...faultsOf(checkIssuer({ ...tls, anchors }, now), ISSUER)];
+}
+
+/** `needs` says whether the webhook's Secret, and the configuration that trusts it, are being rendered. */
+export function webhookFaults(
+  webhook: Webhook,
+  needs: { key: boolean; trust: boolean },
+  now?: Date,
+  hasIssuer = false,
+): Fault[] {
+  // Credentials are never overwritten, so those that are added later need a file of their own.
+  const file = hasIssuer ? 'more-credentials.yaml' : undefined;
+  const { path, externalSecret, caBundle, crtPEM } = webhook;
+  const missing = externalSecret
+    ? []
+    : needs.key || (needs.trust && !caBundle)
+      ? missingHalves(webhook, path, file)
+      : [];
+  // A bundle that was never given is the certificate itself, and needs no second look.
+  const findings = checkWebhookCertificate({ ...webhook, caBundle: caBundle === crtPEM ? '' : caBundle }, now);
+  return [...missing, ...faultsOf(findings, path)];
+}

@@ -1,0 +1,73 @@
+import type { Extension } from '../charts/chart.js';
+import type { Install, Part } from '../charts/install.js';
+import { CNI, CONTROL_PLANE } from '../generated/charts.js';
+import { isTree, type Path, type Tree, valueAt } from '../tree.js';
+import { error, type Fault, firstAtEachPath } from '../values/fault.js';
+import { FORMATS } from '../formats/formats.js';
+import { completeChart, inherit, missingValues, type Resolved, withoutSecrets } from '../values/schema/resolve.js';
+import type { RootValues } from '../values/types.js';
+import { webhooksOf, withWebhooks } from './webhooks.js';
+
+/** Under cert-manager, or the scheme that it uses, the issuer in the values is neither checked nor emitted. */
+function withIssuerMode(values: RootValues): RootValues {
+  const { identity, certManager } = values;
+  if (!certManager.enabled && identity.issuer.scheme === 'linkerd.io/tls') return values;
+  const issuer = { ...identity.issuer, scheme: 'kubernetes.io/tls', tls: { crtPEM: '', keyPEM: '' } } as const;
+  return { ...values, identity: { ...identity, issuer } };
+}
+
+/** Two charts in one namespace would each apply it, and each take away the other's labels. */
+function sharedNamespaces(parts: readonly Part[]): Fault[] {
+  return parts.flatMap(({ prefix, values }, index) => {
+    const owner = parts.slice(0, index).find((other) => other.values.namespace === values.namespace);
+    return owner
+      ? [error([...prefix, 'namespace'], `is also the namespace of ${owner.chart.name}. Give it one of its own.`)]
+      : [];
+  });
+}
+
+/** Resolves the user's merged values, chart by chart. The values of a chart that is off are still checked. */
+export function resolveInstall(given: Tree, extensions: readonly Extension[]): { install: Install; faults: Fault[] } {
+  const subtrees = [CNI, ...extensions];
+  const names = subtrees.map(({ name }) => name);
+  const registry =
+    typeof given.imageRegistry === 'string'
+      ? (FORMATS['image-registry']?.canonical(given.imageRegistry) as string)
+      : undefined;
+  const useCertManager = valueAt(given, ['certManager', 'enabled']) === true;
+  const faults: Fault[][] = [];
+  const publicValues: Tree = Object.fromEntries(names.map((name) => [name, undefined]));
+
+  const finish = (chart: Extension, completed: Resolved, prefix: Path): Part => {
+    const inherited = inherit(chart.values(), completed.values, prefix, publicValues);
+    const webhooks = webhooksOf(chart, inherited.values, prefix, useCertManager);
+    const values = withWebhooks(inherited.values, webhooks);
+    faults.push(
+      firstAtEachPath(completed.faults, [...inherited.faults, ...missingValues(chart.values(), values, prefix)]),
+    );
+    const visible = withoutSecrets(chart.values(), values);
+    Object.assign(publicValues, prefix.length === 0 ? visible : { [chart.name]: visible });
+    return { chart, prefix, values, webhooks };
+  };
+
+  const own = Object.fromEntries(Object.entries(given).filter(([key]) => !names.includes(key)));
+  const root = completeChart(CONTROL_PLANE.values(), own, [], registry, subtrees);
+  const parts: [Part, ...Part[]] = [
+    finish(
+      CONTROL_PLANE,
+      { ...root, values: withIssuerMode(root.values as unknown as RootValues) as unknown as Tree },
+      [],
+    ),
+  ];
+  const values = parts[0].values as unknown as RootValues;
+
+  for (const chart of subtrees) {
+    const subtree = valueAt(given, [chart.name]);
+    const isEnabled = chart === CNI ? values.cniEnabled : isTree(subtree) && subtree.enabled === true;
+    if (subtree == null && !isEnabled) continue;
+    const completed = completeChart(chart.values(), subtree ?? {}, [chart.name], registry);
+    if (isEnabled) parts.push(finish(chart, completed, [chart.name]));
+    else faults.push(completed.faults);
+  }
+  return { install: { values, parts, publicValues }, faults: [...faults.flat(), ...sharedNamespaces(parts)] };
+}
