@@ -1,6 +1,5 @@
 import { chmodSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
-import { recordBytecode } from './bytecode.js';
 
 const SHARED: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
@@ -37,7 +36,6 @@ async function bundleCommandLine(): Promise<void> {
     build({ ...options, entryPoints: ['src/cli/program.ts'] }),
   ]);
   chmodSync('dist/cli/main.cjs', 0o755);
-  await recordBytecode();
 }
 
 export async function bundle(): Promise<void> {

@@ -20,7 +20,7 @@ async function main([name, ...args]: string[]): Promise<number> {
       : didYouMean(name, Object.keys(COMMANDS));
     return printWrongUsage(`${name} is not a command.${hint}`);
   }
-  return loadProgram(__dirname, name, args).runCommand(name, args);
+  return loadProgram(__dirname).runCommand(name, args);
 }
 
 void main(process.argv.slice(2)).then((code) => {
