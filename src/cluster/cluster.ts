@@ -20,6 +20,8 @@ export type Unread = 'missing' | 'forbidden';
 export interface ListOptions {
   /** Every namespace, if unset. */
   readonly namespace?: string;
+  /** Such as `owner=helm`. It only saves work: a client may ignore it. */
+  readonly labelSelector?: string;
   readonly limit: number;
   /** From the page before. */
   readonly continue?: string;

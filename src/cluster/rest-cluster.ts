@@ -74,8 +74,10 @@ export function restCluster(send: Send): Cluster {
     get,
     version: async () => bodyOf<{ gitVersion: string }>(await send('/version')).gitVersion,
     kinds: async (apiVersion) => (await resources(apiVersion)).map(({ kind }) => kind),
-    list({ apiVersion, plural }, { namespace, limit, continue: next }) {
-      const query = `limit=${limit}${next ? `&continue=${encodeURIComponent(next)}` : ''}`;
+    list({ apiVersion, plural }, { namespace, labelSelector, limit, continue: next }) {
+      const query = Object.entries({ limit, labelSelector, continue: next })
+        .flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []))
+        .join('&');
       return read<Page>(`${collectionOf(apiVersion, plural, namespace)}?${query}`);
     },
     may: (actions) =>

@@ -1,5 +1,5 @@
 import type { Manifest } from '../manifest.js';
-import type { Action, Cluster, Reference, ResourceType, Unread } from './cluster.js';
+import type { Action, Cluster, ListOptions, Reference, ResourceType, Unread } from './cluster.js';
 import { type Pod, type PodObject, summarizePod } from './pods.js';
 import { idOf, typeOf } from './references.js';
 
@@ -42,29 +42,32 @@ function batched<Key, Value>(loadAll: (keys: Key[]) => Promise<Value[]>): (key: 
   };
 }
 
-export function surveyOf(cluster: Cluster): Survey {
-  async function list<Item, Summary>(
-    type: ResourceType,
-    summarize: (item: Item) => Summary[],
-    namespace?: string,
-  ): Promise<Summary[] | 'forbidden'> {
-    const pages: Summary[][] = [];
-    let next: string | undefined;
-    do {
-      const page = await cluster.list(type, { namespace, limit: PAGE_SIZE, continue: next });
-      if (page === 'forbidden') return page;
-      if (page === 'missing') break;
-      pages.push((page.items as Item[]).flatMap((item) => summarize(item)));
-      next = page.metadata?.continue;
-    } while (next);
-    return pages.flat();
-  }
+/** Every page of a list, keeping only what `summarize` gives for each item. A kind that is not served has no items. */
+export async function listAll<Item, Summary>(
+  cluster: Cluster,
+  type: ResourceType,
+  summarize: (item: Item) => Summary[],
+  scope: Pick<ListOptions, 'namespace' | 'labelSelector'> = {},
+): Promise<Summary[] | 'forbidden'> {
+  const pages: Summary[][] = [];
+  let next: string | undefined;
+  do {
+    const page = await cluster.list(type, { ...scope, limit: PAGE_SIZE, continue: next });
+    if (page === 'forbidden') return page;
+    if (page === 'missing') break;
+    pages.push((page.items as Item[]).flatMap((item) => summarize(item)));
+    next = page.metadata?.continue;
+  } while (next);
+  return pages.flat();
+}
 
+export function surveyOf(cluster: Cluster): Survey {
   const pods: Survey['pods'] = remembered(
     (namespace: string | undefined) => namespace ?? '',
     async (namespace) => {
       const all = namespace === undefined ? 'forbidden' : await pods();
-      if (all === 'forbidden') return list<PodObject, Pod>(typeOf('v1', 'Pod'), summarizePod, namespace);
+      if (all === 'forbidden')
+        return listAll<PodObject, Pod>(cluster, typeOf('v1', 'Pod'), summarizePod, { namespace });
       return all.filter((pod) => pod.namespace === namespace);
     },
   );
@@ -79,7 +82,7 @@ export function surveyOf(cluster: Cluster): Survey {
   return {
     get: remembered(idOf, batched(getAll)),
     may: remembered<Action, Promise<boolean>>(JSON.stringify, batched(mayAll)),
-    list,
+    list: (type, summarize) => listAll(cluster, type, summarize),
     pods,
     cluster,
   };
