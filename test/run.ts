@@ -3,8 +3,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { leftOut } from './support/shared.js';
 
-const NEEDS_MORE_THAN_NODE = /^test[\\/](cluster|integration)[\\/]/;
+const NEEDS_MORE_THAN_NODE = /^test[\\/](cluster|integration|helm|linkerd|flux)[\\/]/;
 
 const filesIn = (path) =>
   statSync(path).isDirectory()
@@ -23,7 +24,7 @@ Object.assign(globalThis, { UVU_DEFER: 1, UVU_QUEUE: [queue], UVU_INDEX: 0 });
 // Stays a failure unless the end is reached.
 process.exitCode = 1;
 
-let [passed, failed] = [0, 0];
+let [passed, failed, withoutShared] = [0, 0, 0];
 for (const file of files) {
   process.stdout.write(`${relative('.', file)} `);
   await import(pathToFileURL(resolve(file)).href);
@@ -37,10 +38,14 @@ for (const file of files) {
     failed += total - succeeded + skipped;
     ran += total;
   }
-  if (ran === 0) {
+  const names = leftOut.splice(0);
+  if (names.length > 0) console.log(`  Skipped, as ../shared is absent:\n    ${names.join('\n    ')}`);
+  withoutShared += names.length;
+  if (ran + names.length === 0) {
     console.log('\n  No test ran. Is test.run() missing?');
     failed++;
   }
 }
-console.log(`\n${passed} passed, ${failed} failed`);
-process.exitCode = failed > 0 || passed === 0 ? 1 : 0;
+const skips = withoutShared > 0 ? `, ${withoutShared} skipped as ../shared is absent` : '';
+console.log(`\n${passed} passed, ${failed} failed${skips}`);
+process.exitCode = failed > 0 || passed + withoutShared === 0 ? 1 : 0;

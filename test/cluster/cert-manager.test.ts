@@ -1,10 +1,13 @@
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { generate } from '../../src/credentials/index.js';
 import { presets } from '../../src/index.js';
 import { assertGives } from '../check/breakages.js';
 import { EXTENSIONS } from '../check/values.js';
+import { needsShared } from '../support/shared.js';
 import { applyCrds, crdsEstablished, prepare } from './support/install.js';
+
+const test = needsShared(suite());
 
 const VALUES = {
   namespace: 'mesh',

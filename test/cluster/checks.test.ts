@@ -1,14 +1,17 @@
 import { KubeConfig } from '@kubernetes/client-node';
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { clientNodeCluster } from '../../examples/check/client-node-cluster.js';
 import { check, checkPre, formatReport } from '../../src/check/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
 import { assertGives, BREAKAGES, blemishes } from '../check/breakages.js';
 import { EVERYTHING } from '../check/values.js';
+import { needsShared } from '../support/shared.js';
 import { applyCrds, crdsEstablished, prepare, succeeds } from './support/install.js';
 import { until } from './support/processes.js';
 import { runWorkloads } from './support/stand-ins.js';
+
+const test = needsShared(suite());
 
 let install;
 const kubectl = (args, object) => succeeds(install.cluster.kubectl(args, JSON.stringify(object)));

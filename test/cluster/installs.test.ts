@@ -2,6 +2,7 @@ import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { presets } from '../../src/index.js';
 import { EXTENSIONS } from '../check/values.js';
+import { needsShared } from '../support/shared.js';
 import { applyCrds, jsonStream, prepare, succeeds } from './support/install.js';
 import { until } from './support/processes.js';
 
@@ -16,7 +17,7 @@ const BYSTANDER = { metadata: { name: 'bystander' }, spec: { containers: [{ name
 const createBystander = ({ api }) => api('POST', '/api/v1/namespaces/default/pods?dryRun=All', BYSTANDER);
 
 for (const [name, layers] of Object.entries(INSTALLS)) {
-  const test = suite(name);
+  const test = needsShared(suite(name));
   let install;
   test.before(async () => {
     install = await prepare(...layers);

@@ -1,10 +1,13 @@
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { presets, render } from '../../src/index.js';
 import { loadExtension } from '../../src/node/index.js';
 import { EAST } from '../extensions/multicluster-link.js';
 import { EXAMPLE } from '../extensions/third-party-example.js';
+import { needsShared } from '../support/shared.js';
 import { applyCrds, prepare, succeeds } from './support/install.js';
+
+const test = needsShared(suite());
 
 const LINKS = [EAST, { ...EAST, name: 'n'.repeat(52), gateway: { enabled: false }, federatedServiceSelector: {} }];
 

@@ -1,11 +1,13 @@
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { check, formatReport } from '../../src/check/index.js';
 import { parseValues, render } from '../../src/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
+import { helmCase, needsShared, sharedText } from '../support/shared.js';
 import { startApiServer } from './support/api-server.js';
 import { crdsEstablished, jsonStream, succeeds } from './support/install.js';
-import { helmCase, sharedText } from './support/shared.js';
+
+const test = needsShared(suite());
 
 const INSTALLS = {
   default: { 'control-plane': 'defaults' },

@@ -1,15 +1,18 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { checkPre } from '../../src/check/index.js';
 import { generate } from '../../src/credentials/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
 import { assertGives, blemishes } from '../check/breakages.js';
 import { folderWith } from '../support/command-line.js';
+import { needsShared } from '../support/shared.js';
 import { kubeconfigFor, startApiServer } from './support/api-server.js';
 import { applyCrds, jsonStream, prepare, succeeds } from './support/install.js';
 import { until } from './support/processes.js';
+
+const test = needsShared(suite());
 
 let install;
 const kubectl = (line, input) => succeeds(install.cluster.kubectl(line.split(' '), input));

@@ -3,10 +3,10 @@ import * as assert from 'uvu/assert';
 import { generate } from '../../src/credentials/index.js';
 import { inject, render } from '../../src/index.js';
 import { EXTENSIONS } from '../check/values.js';
+import { needsShared, sharedText } from '../support/shared.js';
 import { RESOURCES } from './resources.js';
 import { startApiServer } from './support/api-server.js';
 import { crdsEstablished, jsonStream, succeeds } from './support/install.js';
-import { sharedText } from './support/shared.js';
 
 const credentials = generate(EXTENSIONS).values;
 const crds = render([credentials, EXTENSIONS])
@@ -44,7 +44,7 @@ const PROXIES = {
 
 for (const file of ['online-boutique', 'kube-prometheus']) {
   for (const [name, values] of Object.entries(PROXIES)) {
-    test(`${file}, injected manually with ${name}, is accepted`, async () => {
+    needsShared(test)(`${file}, injected manually with ${name}, is accepted`, async () => {
       await cluster.kubectl(['create', 'namespace', 'monitoring']);
       const { output } = inject(sharedText(`public/workloads/${file}.yaml`), {
         mode: 'manual',

@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { Ajv } from 'ajv';
-import { test } from 'uvu';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { presets, render } from '../../src/index.js';
 import { readYaml } from '../../src/yaml/read.js';
 import { EVERYTHING } from '../kustomize/everything.js';
 import { CREDENTIALS } from '../support/credentials.js';
+import { needsShared, sharedText } from '../support/shared.js';
 
-const CRDS = new URL('../../../shared/public/crds/cert-manager.yaml.gz', import.meta.url);
+const test = needsShared(suite());
 
 /** As the API server reads a schema under strict field validation: a field that is not declared is an error. */
 const closed = (schema) => ({
@@ -21,15 +20,17 @@ const closed = (schema) => ({
 });
 
 const ajv = new Ajv({ strict: false, allErrors: true, validateFormats: false });
-for (const { spec } of readYaml(gunzipSync(readFileSync(CRDS)).toString()).filter(Boolean)) {
-  for (const { name, schema } of spec.versions) {
-    const whole = closed(schema.openAPIV3Schema);
-    ajv.addSchema(
-      { ...whole, properties: { ...whole.properties, metadata: true } },
-      `${spec.group}/${name}/${spec.names.kind}`,
-    );
+test.before(() => {
+  for (const { spec } of readYaml(sharedText('public/crds/cert-manager.yaml.gz')).filter(Boolean)) {
+    for (const { name, schema } of spec.versions) {
+      const whole = closed(schema.openAPIV3Schema);
+      ajv.addSchema(
+        { ...whole, properties: { ...whole.properties, metadata: true } },
+        `${spec.group}/${name}/${spec.names.kind}`,
+      );
+    }
   }
-}
+});
 
 const faultsIn = (object) => (ajv.validate(`${object.apiVersion}/${object.kind}`, object) ? '' : ajv.errorsText());
 

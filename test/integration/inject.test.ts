@@ -1,15 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inject, parseValues, preview, uninject } from '../../src/index.js';
+import { inject, preview, uninject } from '../../src/index.js';
 import { containerOf, envOf, objectsIn, templateOf } from '../inject/samples.js';
 import { folderWith, run } from '../support/command-line.js';
+import { CREDENTIALS, CREDENTIALS_FILE } from '../support/credentials.js';
 import { problemsOf } from '../support/refusal.js';
+import { needsShared, sharedPath, sharedText as read } from '../support/shared.js';
 
-const read = (path) => readFileSync(`../shared/${path}`, 'utf8');
-const { identityTrustAnchorsPEM } = parseValues(read('conformance/credentials.yaml'));
+const { identityTrustAnchorsPEM } = CREDENTIALS;
 const values = { identityTrustAnchorsPEM };
 const manual = (text) => inject(text, { mode: 'manual', values });
 const ADDED = '      annotations:\n        linkerd.io/inject: enabled\n';
@@ -48,8 +49,17 @@ const REPORTED = {
   },
 };
 
-for (const file of readdirSync('../shared/reports/workloads')) {
-  test(file, () => REPORTED[file.replace('.yaml', '')](read(`reports/workloads/${file}`)));
+needsShared(test)('every reported workload has a right result here', () => {
+  assert.equal(
+    readdirSync(sharedPath('reports/workloads')).sort(),
+    Object.keys(REPORTED)
+      .map((name) => `${name}.yaml`)
+      .sort(),
+  );
+});
+
+for (const [name, assertRight] of Object.entries(REPORTED)) {
+  needsShared(test)(name, () => assertRight(read(`reports/workloads/${name}.yaml`)));
 }
 
 function kubectlReads(input) {
@@ -62,20 +72,26 @@ function kubectlReads(input) {
 }
 
 for (const file of ['online-boutique', 'kube-prometheus']) {
-  test(`${file}: every workload is meshed, kubectl reads the result, and uninject gives back the file`, () => {
-    const text = read(`public/workloads/${file}.yaml`);
-    const count = objectsIn(text).filter(({ kind }) => kind === 'Deployment').length;
-    assert.ok(count > 0);
-    const [annotated, written] = [inject(text).output, manual(text).output];
-    assert.is(annotated.match(/linkerd.io\/inject: enabled/g).length, count);
-    assert.is(objectsIn(written).filter((object) => object.kind === 'Deployment' && containerOf(object)).length, count);
-    assert.is(preview(annotated, { values }).reports.filter(({ result }) => result === 'injected').length, count);
-    assert.equal(kubectlReads(written), manual(objectsIn(text)).output);
-    assert.equal([uninject(annotated).output, uninject(written).output], [text, text]);
-  });
+  needsShared(test)(
+    `${file}: every workload is meshed, kubectl reads the result, and uninject gives back the file`,
+    () => {
+      const text = read(`public/workloads/${file}.yaml`);
+      const count = objectsIn(text).filter(({ kind }) => kind === 'Deployment').length;
+      assert.ok(count > 0);
+      const [annotated, written] = [inject(text).output, manual(text).output];
+      assert.is(annotated.match(/linkerd.io\/inject: enabled/g).length, count);
+      assert.is(
+        objectsIn(written).filter((object) => object.kind === 'Deployment' && containerOf(object)).length,
+        count,
+      );
+      assert.is(preview(annotated, { values }).reports.filter(({ result }) => result === 'injected').length, count);
+      assert.equal(kubectlReads(written), manual(objectsIn(text)).output);
+      assert.equal([uninject(annotated).output, uninject(written).output], [text, text]);
+    },
+  );
 }
 
-test('node-exporter is refused for hostNetwork', () => {
+needsShared(test)('node-exporter is refused for hostNetwork', () => {
   const problems = problemsOf(() => inject(read('public/workloads/node-exporter-host-network.yaml')));
   assert.match(
     problems.find(({ severity }) => severity === 'error').message,
@@ -111,7 +127,7 @@ spec:
   assert.equal(objectsIn(execFileSync('kustomize', ['build', folder], { encoding: 'utf8' })), expected);
 });
 
-test('a change to the proxy partial reaches inject, preview and the control plane', () => {
+needsShared(test)('a change to the proxy partial reaches inject, preview and the control plane', () => {
   const project = folderWith();
   for (const path of ['charts', 'scripts', 'src', 'values-schemas', 'package.json', 'tsconfig.json']) {
     cpSync(path, join(project, path), { recursive: true });
@@ -121,12 +137,7 @@ test('a change to the proxy partial reaches inject, preview and the control plan
   execFileSync(resolve('node_modules/.bin/tsx'), ['scripts/build/main.ts'], { cwd: project });
   const input = read('reports/workloads/ingress-mode-is-kept.yaml');
   for (const command of ['inject --manual -q -', 'preview -q -', 'render components']) {
-    const args = [
-      join(project, 'dist/cli/main.cjs'),
-      ...command.split(' '),
-      '-f',
-      '../shared/conformance/credentials.yaml',
-    ];
+    const args = [join(project, 'dist/cli/main.cjs'), ...command.split(' '), '-f', CREDENTIALS_FILE];
     const proxies = objectsIn(execFileSync(process.execPath, args, { input, encoding: 'utf8', stdio: 'pipe' }))
       .filter(({ kind }) => kind === 'Deployment' || kind === 'Pod')
       .map((object) => containerOf(object));

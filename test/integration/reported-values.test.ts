@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { test } from 'uvu';
+import { readdirSync } from 'node:fs';
+import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parseValues, render } from '../../src/index.js';
 import { folderWith } from '../support/command-line.js';
 import { argumentAfter, containerOf, find, runtimeValuesOf } from '../support/install.js';
 import { problemsOf } from '../support/refusal.js';
+import { needsShared, sharedPath, sharedText } from '../support/shared.js';
 
-const read = (file) => parseValues(readFileSync(`../shared/${file}`, 'utf8'), file);
+const test = needsShared(suite());
+
+const read = (file) => parseValues(sharedText(file), file);
 const objects = ({ stages }) => stages.flatMap((stage) => stage.manifests);
 const text = ({ stages }) => stages.map(({ yaml }) => yaml).join('');
 const errorsOf = (rendering) => problemsOf(rendering).filter(({ severity }) => severity === 'error');
@@ -123,14 +126,18 @@ const RIGHT_RESULTS = {
   },
 };
 
-for (const folder of ['values', 'old-values']) {
-  for (const file of readdirSync(`../shared/reports/${folder}`)) {
-    test(`${folder}/${file}`, () => {
-      const values = read(`reports/${folder}/${file}`);
-      const rendering = (options) => render([read('conformance/credentials.yaml'), values], options);
-      RIGHT_RESULTS[`${folder}/${file.replace('.yaml', '')}`](rendering, values);
-    });
-  }
+test('every reported file has a right result here', () => {
+  const files = ['values', 'old-values'].flatMap((folder) =>
+    readdirSync(sharedPath(`reports/${folder}`)).map((file) => `${folder}/${file.replace('.yaml', '')}`),
+  );
+  assert.equal(files.sort(), Object.keys(RIGHT_RESULTS).sort());
+});
+
+for (const [name, assertRight] of Object.entries(RIGHT_RESULTS)) {
+  test(name, () => {
+    const values = read(`reports/${name}.yaml`);
+    assertRight((options) => render([read('conformance/credentials.yaml'), values], options), values);
+  });
 }
 
 test.run();

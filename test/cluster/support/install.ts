@@ -4,9 +4,9 @@ import { generate } from '../../../src/credentials/index.js';
 import { preview, render } from '../../../src/index.js';
 import { NETWORKS } from '../../check/values.js';
 import { COMMAND, folderWith } from '../../support/command-line.js';
+import { sharedText } from '../../support/shared.js';
 import { startApiServer } from './api-server.js';
 import { execute, until } from './processes.js';
-import { sharedText } from './shared.js';
 import { addEndpoint, addNodes, runWorkloads, serveWebhooks } from './stand-ins.js';
 
 export const jsonStream = (objects) => objects.map((object) => JSON.stringify(object)).join('\n');
