@@ -2,9 +2,30 @@ import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { didYouMean } from '../suggest.js';
 import { equivalentOf } from './foreign-flags.js';
 
+/** What a shell may offer for an argument. */
+export type Offer = 'files' | 'folders' | 'stages' | 'extensions';
+
+type Flag = NonNullable<ParseArgsConfig['options']>[string] & {
+  /** Any other value is refused. */
+  readonly choices?: readonly [string, ...string[]];
+  readonly offer?: Offer | readonly string[];
+};
+
+export type Flags = Readonly<Record<string, Flag>>;
+
+/** What shell completion is made from. */
+export interface Syntax {
+  /** The table that the command gives to `parseFlags`. */
+  readonly flags: Flags;
+  readonly operands?: Offer | readonly string[];
+  /** First words that bring a syntax of their own, as in `credentials renew`. */
+  readonly actions?: Readonly<Record<string, Syntax>>;
+}
+
 /** What each module in commands/ exports. */
 export interface Command {
   readonly help: string;
+  readonly syntax: Syntax;
   /** Gives the exit code. Refused input is an InputError, and wrong usage a UsageError. */
   run(args: string[]): number | Promise<number>;
 }
@@ -14,8 +35,12 @@ export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
 
-type Flags = NonNullable<ParseArgsConfig['options']>;
-type Parsed<F extends Flags> = ReturnType<typeof parseArgs<{ options: F; allowPositionals: true }>>;
+type Chosen<F extends Flags> = {
+  [Name in keyof F as F[Name] extends { choices: unknown } ? Name : never]?: NonNullable<F[Name]['choices']>[number];
+};
+type Parsed<F extends Flags> = ReturnType<typeof parseArgs<{ options: F; allowPositionals: true }>> & {
+  values: Chosen<F>;
+};
 
 export function parseFlags<const F extends Flags>(given: string[], options: F): Parsed<F> {
   // kubectl and Helm take -o=json, where Node would keep the = as part of the value.
@@ -33,9 +58,9 @@ export function parseFlags<const F extends Flags>(given: string[], options: F): 
     } else if (value === undefined || (!inlineValue && /^-./s.test(value))) {
       const hint = value === undefined ? '' : ` For one that starts with a dash, write --${name}=VALUE.`;
       throw new UsageError(`${rawName} needs a value.${hint}`);
-    }
+    } else if (options[name]?.choices) choice(rawName, value, options[name].choices);
   }
-  return parseArgs({ args, options, allowPositionals: true });
+  return parseArgs({ args, options, allowPositionals: true }) as Parsed<F>;
 }
 
 /** A flag's value, which must be one of `choices`. The first is the default. */
@@ -47,3 +72,13 @@ export function choice<const C extends readonly [string, ...string[]]>(
   if (value === undefined || choices.includes(value)) return value ?? choices[0];
   throw new UsageError(`${flag} takes ${choices.join(' or ')}, not ${value}.${didYouMean(value, choices)}`);
 }
+
+/** `-o FORMAT`. The first format is the default. */
+export const outputFlag = <const C extends readonly [string, ...string[]]>(
+  ...choices: C
+): { type: 'string'; short: 'o'; choices: C; default: string } => ({
+  type: 'string',
+  short: 'o',
+  choices,
+  default: choices[0],
+});

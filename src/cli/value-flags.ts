@@ -3,16 +3,18 @@
 const LIST = { type: 'string', multiple: true } as const;
 
 export const VALUE_FLAGS = {
-  values: { ...LIST, short: 'f' },
+  values: { ...LIST, short: 'f', offer: 'files' },
   set: LIST,
   'set-string': LIST,
   'set-json': LIST,
   'set-file': LIST,
   'set-literal': LIST,
-  preset: LIST,
-  extension: LIST,
+  preset: { ...LIST, offer: ['ha', 'cert-manager'] },
+  extension: { ...LIST, offer: 'folders' },
   'kube-version': { type: 'string' },
 } as const;
+
+export const SECRETS_FLAG = { type: 'string', choices: ['include', 'omit'] } as const;
 
 export const VALUE_FLAGS_HELP = `Values, from the lowest precedence to the highest:
   --preset NAME           ha or cert-manager

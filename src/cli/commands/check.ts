@@ -5,10 +5,10 @@ import type { Report, Result } from '../../check/report/report.js';
 import { connectionFlags, NO_KUBECTL } from '../../node/kubectl-process.js';
 import { kubectlCluster } from '../../node/kubectl.js';
 import { parseDuration } from '../../formats/units.js';
-import { choice, parseFlags, UsageError } from '../command.js';
+import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printProblems } from '../output.js';
 import { readValues, valueArguments } from '../read-values.js';
-import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
+import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 import { waitFor } from '../wait.js';
 
 export const help = `Checks a cluster against the values. It changes nothing there, and needs no credentials file.
@@ -37,16 +37,22 @@ Examples:
 const TEXT = { type: 'string' } as const;
 const FLAGS = {
   ...VALUE_FLAGS,
-  kubeconfig: TEXT,
+  kubeconfig: { ...TEXT, offer: 'files' },
   context: TEXT,
   as: TEXT,
   'as-group': { ...TEXT, multiple: true },
   'request-timeout': { ...TEXT, default: '30s' },
   wait: { ...TEXT, default: '0' },
   strict: { type: 'boolean' },
-  secrets: TEXT,
-  output: { ...TEXT, short: 'o' },
+  secrets: SECRETS_FLAG,
+  output: outputFlag('text', 'json'),
 } as const;
+
+export const syntax: Syntax = {
+  flags: FLAGS,
+  operands: 'stages',
+  actions: { pre: { flags: FLAGS, operands: 'stages' } },
+};
 
 /** A timer holds no more than this. */
 const LONGEST_TIME = 2 ** 31 - 1;
@@ -63,8 +69,6 @@ const withWaitTime = (args: string[]): string[] =>
 
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(withWaitTime(args), FLAGS);
-  const format = choice('-o', flags.output, ['text', 'json']);
-  const secrets = choice('--secrets', flags.secrets, ['include', 'omit']);
   const patience = millisecondsOf('--wait', flags.wait);
   // As for kubectl, a time-out of zero is none.
   const timeout = millisecondsOf('--request-timeout', flags['request-timeout']) || LONGEST_TIME;
@@ -86,13 +90,13 @@ export async function run(args: string[]): Promise<number> {
   };
   const attempt = (): Promise<Report> =>
     positionals.includes('pre')
-      ? checkPre(cluster, layers, { stages, extensions, secrets, ...repeated })
+      ? checkPre(cluster, layers, { stages, extensions, secrets: flags.secrets, ...repeated })
       : check(cluster, layers, { stages, extensions, now: new Date() });
 
   const stands = ({ status }: Result): boolean => (flags.strict ? status !== 'passed' : status === 'failed');
   const mayPass = ({ findings }: Result): boolean => !findings.some(({ message }) => message.startsWith(NO_KUBECTL));
   const report = await waitFor(attempt, (result) => stands(result) && mayPass(result), patience);
   printProblems(report.warnings);
-  print(format === 'json' ? jsonText(report) : formatReport(report));
+  print(flags.output === 'json' ? jsonText(report) : formatReport(report));
   return report.sections.some(({ results }) => results.some(stands)) ? 1 : 0;
 }

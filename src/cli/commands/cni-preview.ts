@@ -5,7 +5,7 @@ import { previewCni } from '../../check/cni-preview/preview.js';
 import { LIMITS } from '../../limits.js';
 import { readText } from '../../node/read-text.js';
 import { refusal, refuseErrors } from '../../problems.js';
-import { choice, parseFlags, UsageError } from '../command.js';
+import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
 import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
@@ -22,6 +22,10 @@ Examples:
   scp -r node-1:/etc/cni/net.d . && linkerd-render cni-preview net.d
   linkerd-render cni-preview net.d -f prod.yaml -o json
 `;
+
+const FLAGS = { ...VALUE_FLAGS, output: outputFlag('text', 'json') } as const;
+
+export const syntax: Syntax = { flags: FLAGS, operands: 'folders' };
 
 function readNetworkFiles(folder: string): NetworkFiles {
   const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
@@ -41,15 +45,14 @@ function summaryOf({ before, after, files }: CniPreview): string {
 }
 
 export function run(args: string[]): number {
-  const { values: flags, positionals } = parseFlags(args, { ...VALUE_FLAGS, output: { type: 'string', short: 'o' } });
-  const format = choice('-o', flags.output, ['text', 'json']);
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   const [folder, ...more] = positionals;
   if (folder === undefined || more.length > 0)
     throw new UsageError("Give one folder: a copy of a node's /etc/cni/net.d.");
   const { layers, options } = readValues(flags);
   const preview = previewCni(readNetworkFiles(folder), layers, { extensions: options.extensions });
   printProblems(refuseErrors(preview.problems));
-  if (format === 'json') {
+  if (flags.output === 'json') {
     print(jsonText(preview));
   } else {
     printNotice(summaryOf(preview));

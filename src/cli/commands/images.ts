@@ -1,6 +1,6 @@
 import { refusal } from '../../problems.js';
 import { type Image, images } from '../../stages/images.js';
-import { choice, parseFlags } from '../command.js';
+import { outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
 import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
@@ -18,7 +18,9 @@ Examples:
   linkerd-render images --sources --set imageRegistry=registry.example/linkerd | xargs -n 2 crane copy
 `;
 
-const FLAGS = { ...VALUE_FLAGS, sources: { type: 'boolean' }, output: { type: 'string', short: 'o' } } as const;
+const FLAGS = { ...VALUE_FLAGS, sources: { type: 'boolean' }, output: outputFlag('text', 'json') } as const;
+
+export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 
 function onlyMoved(listed: Image[]): Image[] {
   const moved = listed.filter(({ source }) => source !== undefined);
@@ -35,12 +37,11 @@ function onlyMoved(listed: Image[]): Image[] {
 
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const format = choice('-o', flags.output, ['text', 'json']);
   const { layers, options } = readValues(flags);
   const result = images(layers, { ...options, stages: positionals.length > 0 ? positionals : undefined });
   printProblems(result.warnings);
   const listed = flags.sources ? onlyMoved(result.images) : result.images;
   const lines = new Set(listed.map(({ image, source }) => (flags.sources ? `${source} ${image}\n` : `${image}\n`)));
-  print(format === 'json' ? jsonText(listed) : [...lines].join(''));
+  print(flags.output === 'json' ? jsonText(listed) : [...lines].join(''));
   return 0;
 }

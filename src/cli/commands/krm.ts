@@ -2,7 +2,7 @@ import { runFunction, type ValuesReader } from '../../kustomize/krm.js';
 import { readText } from '../../node/read-text.js';
 import { isError } from '../../problems.js';
 import { withOrigin } from '../../values/layers/origin.js';
-import { parseFlags, UsageError } from '../command.js';
+import { parseFlags, type Syntax, UsageError } from '../command.js';
 import { print, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
 
@@ -29,6 +29,8 @@ Examples:
   kustomize build --enable-alpha-plugins --enable-exec clusters/dev
 `;
 
+export const syntax: Syntax = { flags: {} };
+
 const escaped = (file: string): string => file.replace(/[\\,{]/g, '\\$&');
 
 const readSpec: ValuesReader = ({ presets, valuesFiles, setFiles = {}, values = {}, extensions, kubeVersion }) => {
@@ -43,7 +45,7 @@ const readSpec: ValuesReader = ({ presets, valuesFiles, setFiles = {}, values = 
 };
 
 export function run(args: string[]): number {
-  if (parseFlags(args, {}).positionals.length > 0) throw new UsageError('krm takes no arguments.');
+  if (parseFlags(args, syntax.flags).positionals.length > 0) throw new UsageError('krm takes no arguments.');
   const { output, problems } = runFunction(readText('-'), readSpec);
   // kustomize does not show a function's results.
   printProblems(problems);

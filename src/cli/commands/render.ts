@@ -1,11 +1,11 @@
 import { treeSource } from '../../kustomize/source.js';
 import { canApplyAtOnce, oneStreamRefusal } from '../../stages/selection.js';
 import { render, type Stage } from '../../stages/render.js';
-import { choice, parseFlags, UsageError } from '../command.js';
+import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import type { outputTree } from '../tree.js';
 import { readValues, valueArguments } from '../read-values.js';
-import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
+import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 
 export const help = `Prints the manifests of the named stages, or of the whole install, or writes them as a kustomize tree.
 
@@ -29,12 +29,14 @@ Examples:
 
 const FLAGS = {
   ...VALUE_FLAGS,
-  output: { type: 'string', short: 'o' },
-  out: { type: 'string' },
+  output: outputFlag('yaml', 'json'),
+  out: { type: 'string', offer: 'folders' },
   check: { type: 'boolean' },
-  secrets: { type: 'string' },
+  secrets: SECRETS_FLAG,
   'sync-waves': { type: 'boolean' },
 } as const;
+
+export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 
 const asJson = (stages: Stage[]): string =>
   jsonText({ apiVersion: 'v1', kind: 'List', items: stages.flatMap(({ manifests }) => manifests) });
@@ -44,13 +46,11 @@ const loadTreeOutput = (): typeof outputTree => (require('../tree.js') as { outp
 
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const format = choice('-o', flags.output, ['yaml', 'json']);
-  const secrets = choice('--secrets', flags.secrets, ['include', 'omit']);
   const syncWaves = flags['sync-waves'];
-  const { out, check = false } = flags;
+  const { out, secrets, check = false } = flags;
   if (check && out === undefined) throw new UsageError('--check needs --out DIR, the folder to compare.');
   if (out === '' || out === '-') throw new UsageError('--out takes a folder. Leave it out to print the manifests.');
-  if (out !== undefined && format === 'json') throw new UsageError('--out writes YAML. Leave out -o json.');
+  if (out !== undefined && flags.output === 'json') throw new UsageError('--out writes YAML. Leave out -o json.');
   const { layers, options } = readValues(flags);
   const selectors = positionals.length > 0 ? positionals : undefined;
   const renderOptions = { ...options, stages: selectors, secrets, syncWaves };
@@ -61,6 +61,6 @@ export function run(args: string[]): number {
   }
   printProblems(warnings);
   if (stages.length === 0) printNotice(`With these values there is nothing in ${positionals.join(' or ')}.\n`);
-  print(format === 'json' ? asJson(stages) : stages.map(({ yaml }) => yaml).join(''));
+  print(flags.output === 'json' ? asJson(stages) : stages.map(({ yaml }) => yaml).join(''));
   return 0;
 }

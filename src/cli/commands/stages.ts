@@ -1,9 +1,9 @@
 import { formatSteps, stepsFor } from '../../stages/commands.js';
 import { outline } from '../../stages/outline.js';
-import { choice, parseFlags } from '../command.js';
+import { outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printProblems } from '../output.js';
 import { readValues, valueArguments } from '../read-values.js';
-import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
+import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 
 export const help = `Lists the install's stages in order, with who applies each and the commands to run. Needs no credentials.
 
@@ -18,16 +18,16 @@ Examples:
   linkerd-render stages --set cniEnabled=true,viz.enabled=true -o json
 `;
 
-const FLAGS = { ...VALUE_FLAGS, output: { type: 'string', short: 'o' }, secrets: { type: 'string' } } as const;
+const FLAGS = { ...VALUE_FLAGS, output: outputFlag('text', 'json'), secrets: SECRETS_FLAG } as const;
+
+export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const format = choice('-o', flags.output, ['text', 'json']);
-  choice('--secrets', flags.secrets, ['include', 'omit']);
   const { layers, options } = readValues(flags);
   const { install, stages } = outline(layers, { ...options, stages: positionals.length > 0 ? positionals : undefined });
   const steps = stepsFor(stages, valueArguments(flags, options));
   printProblems(install.warnings);
-  print(format === 'json' ? jsonText(steps) : formatSteps(steps));
+  print(flags.output === 'json' ? jsonText(steps) : formatSteps(steps));
   return 0;
 }

@@ -1,9 +1,10 @@
+import type { ValidateOptions } from '../../install/check.js';
 import { gather, isError, type Problem } from '../../problems.js';
 import { validate } from '../../stages/render.js';
-import { choice, parseFlags } from '../command.js';
+import { outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
-import { VALUE_FLAGS, VALUE_FLAGS_HELP, type ValueFlags } from '../value-flags.js';
+import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP, type ValueFlags } from '../value-flags.js';
 
 export const help = `Reports every problem in the values, and renders nothing. Exits 1 if any is an error.
 
@@ -20,9 +21,11 @@ Examples:
   linkerd-render validate crds -f prod.yaml -o json
 `;
 
-const FLAGS = { ...VALUE_FLAGS, output: { type: 'string', short: 'o' }, secrets: { type: 'string' } } as const;
+const FLAGS = { ...VALUE_FLAGS, output: outputFlag('text', 'json'), secrets: SECRETS_FLAG } as const;
 
-function problemsIn(flags: ValueFlags, stages: string[], secrets: 'include' | 'omit'): Problem[] {
+export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
+
+function problemsIn(flags: ValueFlags, stages: string[], secrets: ValidateOptions['secrets']): Problem[] {
   return gather(() => {
     const { layers, options } = readValues(flags);
     return validate(layers, { ...options, stages: stages.length > 0 ? stages : undefined, secrets });
@@ -31,11 +34,10 @@ function problemsIn(flags: ValueFlags, stages: string[], secrets: 'include' | 'o
 
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const format = choice('-o', flags.output, ['text', 'json']);
-  const problems = problemsIn(flags, positionals, choice('--secrets', flags.secrets, ['include', 'omit']));
+  const problems = problemsIn(flags, positionals, flags.secrets);
   const isValid = !problems.some(isError);
-  if (format === 'json') print(jsonText(problems));
+  if (flags.output === 'json') print(jsonText(problems));
   else printProblems(problems);
-  if (format === 'text' && isValid) printNotice('The values are valid.\n');
+  if (flags.output === 'text' && isValid) printNotice('The values are valid.\n');
   return isValid ? 0 : 1;
 }
