@@ -13,19 +13,26 @@ export function oncePer<K extends object, T>(derive: (key: K) => T): (key: K) =>
   };
 }
 
-const LONGEST_REMEMBERED = 80;
-const MOST_REMEMBERED = 4096;
+/** Gives what `derive` gives for a key, and calls it only if that is not remembered. */
+export type Cache<T> = (key: string, derive: (key: string) => T) => T;
 
-/** Remembers a pure function's results for names and other short text, which manifests repeat over and over. */
-export function memoOfShortText(derive: (text: string) => string): (text: string) => string {
-  const results = new Map<string, string>();
-  return (text) => {
-    if (text.length > LONGEST_REMEMBERED) return derive(text);
-    let result = results.get(text);
-    if (result === undefined) {
-      if (results.size === MOST_REMEMBERED) results.clear();
-      results.set(text, (result = derive(text)));
-    }
+/** A cache for a pure function. It starts afresh when it is full, which keeps a hit as cheap as it can be. */
+export function boundedCache<T>(capacity: number): Cache<T> {
+  const results = new Map<string, T>();
+  return (key, derive) => {
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as T;
+    const result = derive(key);
+    if (results.size === capacity) results.clear();
+    results.set(key, result);
     return result;
   };
+}
+
+const LONGEST_REMEMBERED = 80;
+
+/** Remembers a pure function's results for names and other short text, which manifests repeat over and over. */
+export function memoOfShortText<T>(derive: (text: string) => T): (text: string) => T {
+  const remembered = boundedCache<T>(4096);
+  return (text) => (text.length > LONGEST_REMEMBERED ? derive(text) : remembered(text, derive));
 }

@@ -1,3 +1,4 @@
+import { boundedCache } from '../../once.js';
 import { type Problem, refuseErrors } from '../../problems.js';
 import { didYouMean, nearest } from '../../suggest.js';
 import type { Tree } from '../../tree.js';
@@ -23,15 +24,12 @@ export function settingsOf(annotations: Tree): Settings {
   return settings;
 }
 
-const MOST_REMEMBERED = 100;
 /** The same slip often stands in thousands of workloads, and finding what was meant is slow. */
-const meantKeys = new Map<string, string | undefined>();
+const meantKeys = boundedCache<string | undefined>(100);
 
 function unknownKey(key: string): string {
   const name = shortName(key).slice(0, 100);
-  if (meantKeys.size > MOST_REMEMBERED) meantKeys.clear();
-  if (!meantKeys.has(name)) meantKeys.set(name, KEYS_BY_NAME.get(nearest(name, KEYS_BY_NAME.keys()) ?? ''));
-  const match = meantKeys.get(name);
+  const match = meantKeys(name, () => KEYS_BY_NAME.get(nearest(name, KEYS_BY_NAME.keys()) ?? ''));
   return `${key} is not an annotation that Linkerd reads.${match === undefined ? '' : ` Did you mean ${match}?`}`;
 }
 

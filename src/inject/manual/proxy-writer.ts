@@ -1,4 +1,5 @@
 import { sha256 } from '../../digest.js';
+import { boundedCache } from '../../once.js';
 import { renderPartial } from '../../proxy/partials.js';
 import { type PodFacts, resolveSidecar } from '../../proxy/sidecar.js';
 import { type Tree, valueAt } from '../../tree.js';
@@ -22,8 +23,6 @@ export interface ProxyParts {
 /** The parts, with a blank in the proxy for the pod's ports, which are all that most pods' proxies differ in. */
 type Rendered = Omit<ProxyParts, 'proxy'> & { readonly proxy: ItemText; readonly blanks: number };
 
-const MOST_REMEMBERED = 1000;
-
 const textOf = (partial: string, context: object): string => renderPartial(partial, context).replace(/\n$/, '');
 const item = (name: unknown, text: string): WrittenItem => new WrittenItem(name, new ItemText(text));
 
@@ -41,7 +40,7 @@ export function debugContainer({
 
 /** Renders the proxy for the pods of one call, once for each set of overrides. */
 export class ProxyWriter {
-  private readonly rendered = new Map<string, Rendered>();
+  private readonly rendered = boundedCache<Rendered>(1000);
   private readonly trustRoot: string;
   /** No annotation changes them. */
   private volumes: ProxyParts['volumes'] | undefined;
@@ -52,10 +51,7 @@ export class ProxyWriter {
 
   parts(overrides: Overrides, facts: PodFacts): ProxyParts {
     const marked = facts.inboundPorts === '' ? facts : { ...facts, inboundPorts: BLANK };
-    const key = JSON.stringify([overrides, marked]);
-    if (this.rendered.size >= MOST_REMEMBERED) this.rendered.clear();
-    const rendered = this.rendered.get(key) ?? this.render(overrides, marked);
-    this.rendered.set(key, rendered);
+    const rendered = this.rendered(JSON.stringify([overrides, marked]), () => this.render(overrides, marked));
     const { values, annotations, init, volumes, blanks } = rendered;
     // The blank may also stand in the user's own text, such as an added variable.
     const proxy =
