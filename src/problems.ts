@@ -1,3 +1,5 @@
+import { safeFields, safeLine } from './safe-text.js';
+
 /** The kind of a problem, for programs to act on. A message may be reworded, but its code stays. */
 export type ProblemCode =
   | 'unknown-key'
@@ -14,6 +16,7 @@ export type ProblemCode =
   | 'output-folder'
   | 'invalid-input';
 
+/** Its texts never hold a private key or a control character. */
 export interface Problem {
   readonly severity: 'error' | 'warning';
   readonly code: ProblemCode;
@@ -32,7 +35,7 @@ export class InputError extends Error {
 
   constructor(problems: Problem[]) {
     super(problems.map(formatProblem).join('\n'));
-    this.problems = problems;
+    this.problems = problems.map(safeFields);
   }
 }
 
@@ -41,7 +44,7 @@ export const isError = ({ severity }: Pick<Problem, 'severity'>): boolean => sev
 /** A problem as a compiler would print it: `prod.yaml:14: ...`. */
 export function formatProblem({ severity, message, file, line }: Problem): string {
   const place = line === undefined ? file : `${file ?? 'line'}${file === undefined ? ' ' : ':'}${line}`;
-  return `${place === undefined ? '' : `${place}: `}${severity === 'warning' ? 'warning: ' : ''}${message}`;
+  return safeLine(`${place === undefined ? '' : `${place}: `}${severity === 'warning' ? 'warning: ' : ''}${message}`);
 }
 
 /** An InputError with one problem that belongs to no value's path. */
@@ -49,10 +52,10 @@ export function refusal(message: string, details: Partial<Pick<Problem, 'code' |
   return new InputError([{ severity: 'error', code: 'invalid-input', path: '', message, ...details }]);
 }
 
-/** Throws if any problem is an error, and otherwise gives back the warnings. */
+/** Throws if any problem is an error, and otherwise gives back the warnings, fit to leave the library. */
 export function refuseErrors(problems: Problem[]): Problem[] {
   if (problems.some(isError)) throw new InputError(problems);
-  return problems;
+  return problems.map(safeFields);
 }
 
 /** What a step gives, or nothing when it refuses its input. Its problems then join `problems`, so that all come at once. */
@@ -69,5 +72,5 @@ export function attempt<T>(problems: Problem[], step: () => T[]): T[] {
 /** The problems that a step finds, whether it gives them or throws them. */
 export function gather(step: () => Problem[]): Problem[] {
   const thrown: Problem[] = [];
-  return attempt(thrown, step).concat(thrown);
+  return attempt(thrown, step).map(safeFields).concat(thrown);
 }

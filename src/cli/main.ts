@@ -1,7 +1,7 @@
 import { VERSION } from '../generated/version.js';
 import { didYouMean } from '../suggest.js';
 import { loadProgram } from './load-program.js';
-import { print, printNotice, printWrongUsage } from './output.js';
+import { print, printFailure, printNotice, printWrongUsage } from './output.js';
 import { COMMANDS, EQUIVALENTS, isHelp, OVERVIEW } from './overview.js';
 
 async function main([name, ...args]: string[]): Promise<number> {
@@ -23,6 +23,8 @@ async function main([name, ...args]: string[]): Promise<number> {
   return loadProgram(__dirname).runCommand(name, args);
 }
 
-void main(process.argv.slice(2)).then((code) => {
-  process.exitCode = code;
-});
+void main(process.argv.slice(2))
+  .catch(printFailure)
+  .then((code) => {
+    process.exitCode = code;
+  });

@@ -1,12 +1,12 @@
 import { InputError } from '../problems.js';
 import { type Command, UsageError } from './command.js';
-import { print, printProblems, printNotice, printWrongUsage } from './output.js';
+import { print, printProblems, printWrongUsage } from './output.js';
 import { isHelp } from './overview.js';
 
 /** The bundler sets up a module that is loaded with `require` only then, so a run pays for one command alone. */
 const loadCommand = (name: string): Command => require(`./commands/${name}.ts`) as Command;
 
-/** Runs a command, turns what it throws into words, and gives the exit code. */
+/** Runs a command, turns its refusals into words, and gives the exit code. */
 export async function runCommand(name: string, args: string[]): Promise<number> {
   const command = loadCommand(name);
   if (args.some(isHelp)) {
@@ -17,9 +17,8 @@ export async function runCommand(name: string, args: string[]): Promise<number> 
     return await command.run(args);
   } catch (error) {
     if (error instanceof UsageError) return printWrongUsage(error.message, name);
-    if (error instanceof InputError) printProblems(error.problems);
-    else if (error instanceof Error && 'syscall' in error) printNotice(`${error.message}\n`);
-    else throw error;
+    if (!(error instanceof InputError)) throw error;
+    printProblems(error.problems);
     return 1;
   }
 }

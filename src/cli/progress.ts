@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { CLEAR_LINE, printNotice } from './output.js';
+import { printStatus } from './output.js';
 
 const FIRST_AFTER_MS = 500;
 const EVERY_MS = 100;
@@ -14,7 +14,7 @@ interface Screen {
 const standardError = (): Screen => ({
   isTerminal: fstatSync(2).isCharacterDevice(),
   now: Date.now,
-  write: printNotice,
+  write: printStatus,
 });
 
 /** One line on a terminal that says how far a run has come. A short run shows nothing. */
@@ -28,12 +28,12 @@ export class Progress {
 
   show(fraction: number): void {
     if (this.screen.now() < this.due) return;
-    this.screen.write(`${CLEAR_LINE}${Math.round(fraction * 100)}% of the input`);
+    this.screen.write(`${Math.round(fraction * 100)}% of the input`);
     this.due = this.screen.now() + EVERY_MS;
     this.isShown = true;
   }
 
   clear(): void {
-    if (this.isShown) this.screen.write(CLEAR_LINE);
+    if (this.isShown) this.screen.write('');
   }
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Report, Result } from '../check/report/report.js';
-import { CLEAR_LINE, printNotice } from './output.js';
+import { printStatus } from './output.js';
 
 const LONGEST_PAUSE = 5000;
 
 function showProgress(section: string, { title }: Result, millisecondsLeft: number): void {
   const line = `Waiting up to ${Math.ceil(millisecondsLeft / 1000)} s more, until ${section}: ${title}`;
-  printNotice(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  printStatus(line.slice(0, (process.stderr.columns || 80) - 1));
 }
 
 /** Checks again until no result `stands` in the way or the time is up, and gives the last report. */
@@ -22,7 +22,7 @@ export async function waitFor(
     const obstacle = section?.results.find(stands);
     const left = deadline - performance.now();
     if (!section || !obstacle || left <= 0) {
-      if (milliseconds > 0 && process.stderr.isTTY) printNotice(CLEAR_LINE);
+      if (milliseconds > 0 && process.stderr.isTTY) printStatus('');
       return report;
     }
     if (process.stderr.isTTY) showProgress(section.name, obstacle, left);

@@ -1,4 +1,5 @@
 import { type Problem, refusal } from '../problems.js';
+import { safeFields } from '../safe-text.js';
 import { needsWaiting } from '../stages/commands.js';
 import { SYNC_WAVE } from '../stages/documents.js';
 import { changesBetween, type TreeChange } from './changes.js';
@@ -39,7 +40,8 @@ export interface TreePlan extends TreeResult {
   readonly files: Files;
 }
 
-const warning = (message: string): Problem => ({ severity: 'warning', code: 'output-folder', path: '', message });
+const warning = (message: string): Problem =>
+  safeFields({ severity: 'warning', code: 'output-folder', path: '', message });
 
 /** Argo CD puts an object without a wave in the first, so half a tree with waves would be applied out of order. */
 function requireSameWaves(kept: Files, { syncWaves, charts }: TreeSource): void {

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { LIMITS } from '../limits.js';
 import { refusal } from '../problems.js';
+import { refuseContents } from './folder-name.js';
 
 const CHUNK_BYTES = 64 * 1024;
 const REASONS: Readonly<Record<string, string>> = {
@@ -35,6 +36,7 @@ function readUpTo(descriptor: number, fileLimit: number): Buffer {
 
 /** A file's text, where `-` is standard input. A byte-order mark stays in it, so that edits can keep it. */
 export function readText(file: string, limit: number = LIMITS.fileBytes): string {
+  refuseContents(file);
   let descriptor = 0;
   try {
     if (file !== '-') descriptor = openSync(file, 'r');

@@ -17,6 +17,7 @@ import { dirname, join } from 'node:path';
 import { folderOf, holdsObject, isGitignore, isInSecrets } from '../kustomize/layout.js';
 import { asDrift, ignoredSecrets, planWrite, type TreePlan, type TreeResult } from '../kustomize/plan.js';
 import type { TreeSource } from '../kustomize/source.js';
+import { folderName } from './folder-name.js';
 import { requireRoom, surveyFolder, UNFINISHED } from './tree-survey.js';
 
 const OWNER_ONLY = 0o600;
@@ -77,7 +78,7 @@ function removeWithEmptyFolders(folder: string, file: string): void {
 
 /** Whenever this stops, every file is whole and every kustomization lists only files that are there. */
 export function updateFolder(folder: string, source: TreeSource): TreeResult {
-  const survey = surveyFolder(folder);
+  const survey = surveyFolder(folderName(folder));
   const plan = planWrite(source, survey);
   const { files, changes, stages, hasRoot, warnings } = plan;
   requireRoom(folder, files, survey);
@@ -92,7 +93,7 @@ export function updateFolder(folder: string, source: TreeSource): TreeResult {
 }
 
 export function compareFolder(folder: string, source: TreeSource): TreeResult {
-  const survey = surveyFolder(folder);
+  const survey = surveyFolder(folderName(folder));
   const plan = planWrite(source, survey);
   requireRoom(folder, plan.files, survey);
   return asDrift(plan, survey);

@@ -31,7 +31,7 @@ test('a report groups its results under headings, and says what to do once', () 
 ------
 √ all is there
 ‼ nothing expires
-    It  [2Jexpires soon.
+    It \\u001b[2Jexpires soon.
 ‼ not checked: roles are right
     You may not read roles.
     → Ask someone who may to run this check.

@@ -17,7 +17,7 @@ function shellIn(files = {}) {
 test('writes two private files, prints no key, and the result renders, is listed and renews', () => {
   const shell = shellIn({ 'mine.yaml': 'namespace: mesh\n' });
   const { status, stdout, stderr } = shell.run('credentials -f mine.yaml --out c.yaml');
-  assert.equal([status, stdout, shell.files()], [0, '', ['c.ca-keys.pem', 'c.yaml', 'mine.yaml']]);
+  assert.equal([status, stdout, shell.files()], [0, '', ['.gitignore', 'c.ca-keys.pem', 'c.yaml', 'mine.yaml']]);
   assert.not.match(stderr, 'PRIVATE');
   for (const name of ['c.yaml', 'c.ca-keys.pem']) assert.is(statSync(join(shell.cwd, name)).mode & 0o777, 0o600);
   assert.match(
@@ -66,7 +66,7 @@ test('--out - prints the values, and complete values give a layer that changes n
   const shell = shellIn();
   const { stdout } = shell.run('credentials --out - --ca-keys-out keys.pem');
   assert.is(shell.run('credentials -f - --out more.yaml', stdout).status, 0);
-  assert.equal(shell.files(), ['keys.pem', 'more.yaml']);
+  assert.equal(shell.files(), ['.gitignore', 'keys.pem', 'more.yaml']);
   assert.is(shell.run('render -f - -f more.yaml', stdout).status, 0);
 });
 

@@ -1,4 +1,5 @@
 import type { Problem } from '../../problems.js';
+import { safeFields } from '../../safe-text.js';
 import { isTree, type Tree } from '../../tree.js';
 
 /** The names and texts of the files in a node's /etc/cni/net.d. */
@@ -152,5 +153,5 @@ export function chainPlugin(given: NetworkFiles, plugin: Tree): CniPreview {
       'The runtime uses this file, but the installer leaves .json files alone. Rename it to end in .conf.';
     problems.push(error(after, message));
   }
-  return { before, after, files, problems };
+  return { before, after, files, problems: problems.map(safeFields) };
 }

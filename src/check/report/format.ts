@@ -1,3 +1,4 @@
+import { safeText } from '../../safe-text.js';
 import type { Report, Result, Section, Status, Step } from './report.js';
 
 const MARKS: Readonly<Record<Status, string>> = { passed: '√', warning: '‼', 'not-checked': '‼', failed: '×' };
@@ -9,8 +10,7 @@ const TALLIES: Readonly<Record<Status, string>> = {
 };
 const FINDINGS_SHOWN = 12;
 
-/** Messages quote the cluster, whose text must not steer a terminal. */
-const indented = (text: string): string => `    ${text.replace(/(?!\n)\p{Cc}/gu, ' ').replaceAll('\n', '\n    ')}`;
+const indented = (text: string): string => `    ${text.replaceAll('\n', '\n    ')}`;
 
 function resultLines({ title, status, findings }: Result): string[] {
   const shown = findings.slice(0, FINDINGS_SHOWN).map(({ message }) => message);
@@ -40,5 +40,5 @@ function tally({ sections }: Report): string {
 /** A report as the command line prints it. */
 export function formatReport(report: Report): string {
   const blocks = [...report.sections.map(sectionLines), [tally(report)], ...report.steps.map(stepLines)];
-  return blocks.map((lines) => `${lines.join('\n')}\n`).join('\n');
+  return safeText(blocks.map((lines) => `${lines.join('\n')}\n`).join('\n'));
 }

@@ -1,5 +1,6 @@
 import type { Problem } from '../../problems.js';
 import { distinctBy } from '../../cluster/references.js';
+import { safeText } from '../../safe-text.js';
 
 /** From best to worst. */
 const STATUSES = ['passed', 'warning', 'not-checked', 'failed'] as const;
@@ -51,6 +52,13 @@ export const notChecked = (message: string, advice?: string): Finding => ({ stat
 export const unreadable = (what: string): Finding =>
   notChecked(`You may not read ${what}.`, 'Ask someone who may to run this check.');
 
+/** Findings quote the cluster. */
+const safeFinding = ({ status, message, advice }: Finding): Finding => ({
+  status,
+  message: safeText(message),
+  advice: advice && safeText(advice),
+});
+
 const worstOf = (items: readonly { status: Status }[]): Status =>
   STATUSES.findLast((status) => items.some((item) => item.status === status)) ?? 'passed';
 
@@ -58,7 +66,7 @@ const worstOf = (items: readonly { status: Status }[]): Status =>
 export function resultOf(id: string, title: string, findings: readonly Finding[]): Result {
   const distinct = distinctBy(findings, ({ message }) => message);
   const sorted = distinct.sort((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
-  return { id, title, status: worstOf(findings), findings: sorted };
+  return { id, title, status: worstOf(findings), findings: sorted.map(safeFinding) };
 }
 
 export const reportOf = (sections: readonly Section[], warnings: Problem[]): Report => ({

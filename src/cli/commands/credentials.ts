@@ -10,7 +10,7 @@ import { writeYaml } from '../../yaml/write.js';
 import { certificateList } from '../certificate-list.js';
 import { choice, parseFlags, UsageError } from '../command.js';
 import { readInput } from '../input.js';
-import { jsonText, print, printNotice, printProblems } from '../output.js';
+import { jsonText, print, printNotice, printProblems, printWhole } from '../output.js';
 import { readValues } from '../read-values.js';
 import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 
@@ -78,8 +78,9 @@ const caKeysIn = (files: string[] | undefined): string | undefined =>
 function deliver({ values, made, warnings }: Issued, out: string, caKeys?: { file: string; text: string }): void {
   const body = writeYaml(values);
   const text = `${body.includes('PRIVATE KEY') ? SECRECY : ''}# Layer this file after the values that it was made for.\n${body}`;
-  createPrivateFiles([...(caKeys ? [caKeys] : []), ...(out === '-' ? [] : [{ file: out, text }])]);
-  if (out === '-') print(text);
+  const keyFiles = caKeys ? [caKeys] : [];
+  if (out === '-') createPrivateFiles(keyFiles, () => printWhole(text));
+  else createPrivateFiles([...keyFiles, { file: out, text }]);
   printProblems(warnings);
   const held = made.length > 0 ? `:\n  ${made.join('\n  ')}` : ', which is empty: the values lack no credentials.';
   printNotice(`Wrote ${out === '-' ? 'standard output' : out}${held}\n`);

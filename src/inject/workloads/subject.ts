@@ -1,4 +1,5 @@
 import type { Problem } from '../../problems.js';
+import { safeFields } from '../../safe-text.js';
 import { isTree, type Path, type Tree, valueAt } from '../../tree.js';
 import { deepestNode, lineOf, type YamlNode } from '../../yaml/nodes.js';
 import type { Kind } from './kinds.js';
@@ -84,7 +85,7 @@ export class Subject {
     const { file, node } = this.origin;
     if (file !== undefined) note.file = file;
     if (node) note.line = lineOf(deepestNode(node, path).node);
-    return note;
+    return safeFields(note);
   }
 
   private note(severity: Problem['severity'], path: Path, message: string): void {
