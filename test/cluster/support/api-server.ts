@@ -12,6 +12,7 @@ const CONTROLLERS = [
   'deployment-controller',
   'replicaset-controller',
   'daemonset-controller',
+  'root-ca-certificate-publisher-controller',
 ];
 /** Only `root` has rights from the start. */
 const USERS = { root: 'system:masters', team: 'people', visitor: 'people' };
@@ -117,6 +118,7 @@ export async function startApiServer(extraFlags = {}) {
   await start('kube-controller-manager', {
     kubeconfig,
     controllers: CONTROLLERS,
+    'root-ca-file': certificate,
     'secure-port': 0,
     'leader-elect': false,
     'kube-api-qps': 200,
@@ -134,6 +136,7 @@ export async function startApiServer(extraFlags = {}) {
     api,
     env,
     kubeconfig,
+    port,
     socket,
     kubectl: (args, input) => execute('kubectl', [`--kubeconfig=${kubeconfig}`, ...args], { input, env }),
     stop: () => Promise.all(servers.map((started) => started.stop())),

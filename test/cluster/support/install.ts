@@ -28,18 +28,42 @@ export const crdsEstablished = ({ api }) =>
     return items.every(({ status }) => status.conditions?.some((c) => c.type === 'Established' && c.status === 'True'));
   });
 
-/** A cluster with two nodes and an aggregation layer, and an install with new credentials that is yet to be applied. */
+/** Applies a stage as the role that it names: a components stage as a user who is only an admin of its namespace. */
+export async function applyAsRole(cluster, stage) {
+  const flags = ['--validate=strict'];
+  if (stage.appliedBy !== 'cluster-admin') {
+    const { namespace } = stage.manifests[0].metadata;
+    const user = `admin-of-${namespace}`;
+    await cluster.api('PUT', `/apis/rbac.authorization.k8s.io/v1/namespaces/${namespace}/rolebindings/${user}`, {
+      metadata: { name: user },
+      roleRef: { kind: 'ClusterRole', name: 'admin' },
+      subjects: [{ kind: 'User', name: user }],
+    });
+    flags.push(`--as=${user}`);
+  }
+  const { status, stderr } = await cluster.kubectl(['apply', ...flags, '-f-'], stage.yaml);
+  assert.is(status, 0, `${stage.name}: ${stderr}`);
+  return stderr;
+}
+
+/** An empty cluster with two nodes and an aggregation layer. */
+export async function startCluster() {
+  const folder = folderWith({ 'front-proxy.crt': generate().values.identityTrustAnchorsPEM });
+  const cluster = await startApiServer({ 'requestheader-client-ca-file': `${folder}/front-proxy.crt` });
+  await addNodes(cluster);
+  return cluster;
+}
+
+/** A new cluster, and an install with new credentials that is yet to be applied. */
 export async function prepare(...given) {
   const values = [NETWORKS, ...given];
   const credentials = generate(values).values;
   const layers = [credentials, ...values];
   const folder = folderWith({
-    'front-proxy.crt': generate().values.identityTrustAnchorsPEM,
     'credentials.yaml': JSON.stringify(credentials),
     'values.yaml': values.map((layer) => JSON.stringify(layer)).join('\n---\n'),
   });
-  const cluster = await startApiServer({ 'requestheader-client-ca-file': `${folder}/front-proxy.crt` });
-  await addNodes(cluster);
+  const cluster = await startCluster();
   const { stages } = render(layers);
   const { webhooks } = installOf(layers, {});
 
@@ -57,25 +81,7 @@ export async function prepare(...given) {
   }
   const servers = await serveWebhooks(cluster, inject);
 
-  const namespaceOf = ({ manifests }) => manifests[0].metadata.namespace;
-  const userOf = (stage) => (stage.appliedBy === 'cluster-admin' ? 'root' : `admin-of-${namespaceOf(stage)}`);
-
-  /** Applies a stage as the role that it names: a components stage as a user who is only an admin of its namespace. */
-  async function apply(stage) {
-    const user = userOf(stage);
-    if (user !== 'root') {
-      const namespace = namespaceOf(stage);
-      await cluster.api('PUT', `/apis/rbac.authorization.k8s.io/v1/namespaces/${namespace}/rolebindings/${user}`, {
-        metadata: { name: user },
-        roleRef: { kind: 'ClusterRole', name: 'admin' },
-        subjects: [{ kind: 'User', name: user }],
-      });
-    }
-    const flags = ['--validate=strict', ...(user === 'root' ? [] : [`--as=${user}`])];
-    const { status, stderr } = await cluster.kubectl(['apply', ...flags, '-f-'], stage.yaml);
-    assert.is(status, 0, `${stage.name}: ${stderr}`);
-    return stderr;
-  }
+  const apply = (stage) => applyAsRole(cluster, stage);
 
   /** Brings up what a stage has just applied. */
   async function start({ manifests }) {

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,21 +20,28 @@ export function execute(program, args, { input = '', ...options } = {}) {
   });
 }
 
-/** Starts a server that ends with this process at the latest. */
-export async function startServer(program, flags, folder) {
-  const log = `${folder}/${basename(program)}.log`;
+/** Starts a process that ends with this one at the latest, and writes all that it prints to the file `log`. */
+export async function startProcess([program, ...args], log, env = {}) {
   const output = openSync(log, 'w');
-  const args = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
-  const child = spawn(program, args, { stdio: ['ignore', output, output], env: { PATH: process.env.PATH } });
+  const child = spawn(program, args, { stdio: ['ignore', output, output], env: { PATH: process.env.PATH, ...env } });
+  closeSync(output);
   await once(child, 'spawn').catch(() => Promise.reject(new Error(`${program} is not on PATH.`)));
   running.add(child);
   const ended = once(child, 'exit').then(() => running.delete(child));
+  const printed = () => readFileSync(log, 'utf8');
   return {
+    pid: child.pid,
+    printed,
     assertRunning() {
-      if (!running.has(child)) throw new Error(`${program} ended:\n${readFileSync(log, 'utf8').slice(-2000)}`);
+      if (!running.has(child)) throw new Error(`${basename(log, '.log')} ended:\n${printed().slice(-2000)}`);
     },
-    stop: () => (child.kill('SIGKILL'), ended),
+    stop: (signal = 'SIGKILL') => (child.kill(signal), ended),
   };
+}
+
+export function startServer(program, flags, folder) {
+  const args = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
+  return startProcess([program, ...args], `${folder}/${basename(program)}.log`);
 }
 
 export async function freePorts(count) {

@@ -18,49 +18,61 @@ const statusOf = ({ name, image }, state) => ({ name, image, imageID: image, res
 
 let addresses = 0;
 
-/** Binds a pod to a node and reports it ready. Its address is only written down: nothing ever dials it. */
-export async function runPod({ api }, { metadata: { name, namespace }, spec }) {
-  const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
-  const pinned = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms[0];
+export const pathOfPod = ({ metadata }) => `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
+
+/** Binds a pod to a node, and gives the pod as it then is. Its address is only written down: nothing ever dials it. */
+export async function bindPod({ api }, pod) {
+  const pinned = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms[0];
   const node = pinned?.matchFields?.[0].values[0] ?? NODES[addresses % NODES.length];
-  await api('POST', `${path}/binding`, { metadata: { name }, target: { kind: 'Node', name: node } });
+  const binding = { metadata: { name: pod.metadata.name }, target: { kind: 'Node', name: node } };
+  await api('POST', `${pathOfPod(pod)}/binding`, binding);
+  return api('PATCH', `${pathOfPod(pod)}/status`, { status: { podIP: `10.244.0.${(addresses++ % 250) + 1}` } });
+}
+
+export function reportReady({ api }, pod) {
   const running = { running: {} };
-  await api('PATCH', `${path}/status`, {
+  return api('PATCH', `${pathOfPod(pod)}/status`, {
     status: {
       phase: 'Running',
-      podIP: `10.244.0.${++addresses % 250}`,
       conditions: [{ type: 'Ready', status: 'True' }],
-      containerStatuses: spec.containers.map((container) => statusOf(container, running)),
-      initContainerStatuses: spec.initContainers?.map((container) =>
+      containerStatuses: pod.spec.containers.map((container) => statusOf(container, running)),
+      initContainerStatuses: pod.spec.initContainers?.map((container) =>
         statusOf(container, container.restartPolicy ? running : { terminated: { exitCode: 0 } }),
       ),
     },
   });
 }
 
-/** Runs the pods of every Deployment and DaemonSet until all are rolled out. Fails if admission refuses one. */
+export const runPod = async (cluster, pod) => reportReady(cluster, await bindPod(cluster, pod));
+
+export const removePod = ({ api }, pod) => api('DELETE', `${pathOfPod(pod)}?gracePeriodSeconds=0`);
+
+/** Whether every Deployment and DaemonSet is rolled out. Fails if admission refuses a pod of one. */
+export async function isRolledOut({ api }) {
+  const list = async (kind) => (await api('GET', `/apis/apps/v1/${kind}`)).items;
+  const workloads = [...(await list('deployments')), ...(await list('daemonsets'))];
+  const refusal = workloads
+    .flatMap(({ status }) => status.conditions ?? [])
+    .find(({ type }) => type === 'ReplicaFailure');
+  if (refusal) throw new Error(refusal.message);
+  return workloads.every(({ metadata, spec, status }) => {
+    const counts =
+      spec.replicas === undefined
+        ? [status.numberReady, status.updatedNumberScheduled]
+        : [status.availableReplicas, status.updatedReplicas, status.replicas];
+    const wanted = spec.replicas ?? NODES.length;
+    return status.observedGeneration === metadata.generation && counts.every((count = 0) => count === wanted);
+  });
+}
+
+/** Runs the pods of every Deployment and DaemonSet until all are rolled out. */
 export async function runWorkloads(cluster) {
-  const list = async (path) => (await cluster.api('GET', path)).items;
   await until('the workloads to roll out', async () => {
-    for (const pod of await list('/api/v1/pods')) {
-      const { namespace, name, deletionTimestamp } = pod.metadata;
-      if (deletionTimestamp)
-        await cluster.api('DELETE', `/api/v1/namespaces/${namespace}/pods/${name}?gracePeriodSeconds=0`);
+    for (const pod of (await cluster.api('GET', '/api/v1/pods')).items) {
+      if (pod.metadata.deletionTimestamp) await removePod(cluster, pod);
       else if (!pod.spec.nodeName) await runPod(cluster, pod);
     }
-    const workloads = [...(await list('/apis/apps/v1/deployments')), ...(await list('/apis/apps/v1/daemonsets'))];
-    const refusal = workloads
-      .flatMap(({ status }) => status.conditions ?? [])
-      .find(({ type }) => type === 'ReplicaFailure');
-    if (refusal) throw new Error(refusal.message);
-    return workloads.every(({ metadata, spec, status }) => {
-      const counts =
-        spec.replicas === undefined
-          ? [status.numberReady, status.updatedNumberScheduled]
-          : [status.availableReplicas, status.updatedReplicas, status.replicas];
-      const wanted = spec.replicas ?? NODES.length;
-      return status.observedGeneration === metadata.generation && counts.every((count = 0) => count === wanted);
-    });
+    return isRolledOut(cluster);
   });
 }
 
