@@ -3,7 +3,7 @@ patternProperties:
   ^x-: {description: "Free, and ignored: a place for YAML anchors."}
 properties:
   namespace: {$ref: "shared#/definitions/namespace", description: The control plane's namespace.}
-  linkerdVersion: {type: string, format: linkerd-version, description: The tag of Linkerd's images.}
+  linkerdVersion: {type: string, format: linkerd-version, description: "The tag of Linkerd's images. It also picks the release that is rendered, such as edge-25.10.7 for 2.19."}
   clusterDomain: {$ref: "shared#/definitions/name", description: The DNS suffix of the cluster's Services.}
   identityTrustDomain: {$ref: "shared#/definitions/name", x-inherits: clusterDomain, description: The suffix of every mesh identity.}
   clusterNetworks:
@@ -300,6 +300,11 @@ properties:
   proxyInit:
     description: The init container linkerd-init, which redirects a pod's traffic to its proxy when CNI is off.
     properties:
+      image:
+        $ref: "shared#/definitions/image"
+        description: Its image, in Linkerd 2.19 only. Later releases run it from the proxy's image.
+        properties:
+          version: {description: The tag.}
       iptablesMode: {enum: [nft, legacy], description: The kind of iptables that the nodes' kernels support.}
       ignoreInboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose incoming connections bypass the proxy.}
       ignoreOutboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose outgoing connections bypass the proxy.}

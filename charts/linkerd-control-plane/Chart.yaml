@@ -1,6 +1,5 @@
 name: linkerd-control-plane
 version: 0.1.0
-kubeVersion: ">=1.31.0-0"
 componentLabel: linkerd.io/control-plane-component
 webhooks:
   proxyInjector: {service: linkerd-proxy-injector, secret: linkerd-proxy-injector-k8s-tls}

@@ -1,8 +1,6 @@
 name: linkerd-viz
 description: Metrics, tap and the dashboard.
 version: 0.1.0
-kubeVersion: ">=1.31.0-0"
-libraryVersion: "^0.1.0"
 labels: {linkerd.io/extension: viz}
 webhooks:
   tap: {service: tap, secret: tap-k8s-tls}

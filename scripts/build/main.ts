@@ -2,12 +2,13 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { argumentsOf, type SourceValues } from '../../src/compiler/compile-chart.js';
 import { bundle } from './bundle.js';
 import { chartCode, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
+import { resolvedTypes } from './resolved-types.js';
 import { editorSchema, valuesTypes, wholeSchema } from './values-types.js';
 
-const UNCHECKED = `// @ts-nocheck
-import type { Chart, Extension } from '../charts/chart.js';
-import type { Template } from '../engine/runtime.js';
-import { once } from '../once.js';
+const unchecked = (src: string): string => `// @ts-nocheck
+import type { Chart, Extension } from '${src}/charts/chart.js';
+import type { Template } from '${src}/engine/runtime.js';
+import { once } from '${src}/once.js';
 `;
 
 const generate = (name: string, code: string): void => writeFileSync(`src/generated/${name}.ts`, `${code}\n`);
@@ -22,7 +23,7 @@ generate('version', `export const VERSION = '${version}';`);
 
 generate(
   'partials',
-  `${UNCHECKED}export const sharedPartials: () => Record<string, Template> = ${templatesCode(sharedPartials)};`,
+  `${unchecked('..')}export const sharedPartials: () => Record<string, Template> = ${templatesCode(sharedPartials)};`,
 );
 generate(
   'extension-format',
@@ -31,20 +32,19 @@ export const PARTIAL_ARGUMENTS: Record<string, string[]> = ${parsedJson(argument
 );
 
 const { core, extensions } = readCharts();
-const coreCode = core.map((chart) => {
-  const name = chart.facts.name.toUpperCase().replace('-', '_');
-  return `export const ${name}: ${chart.values ? 'Extension' : 'Chart'} = ${chartCode(chart)};\n`;
-});
-generate(
-  'charts',
-  `${UNCHECKED}${coreCode.join('')}export const EXTENSIONS: Extension[] = [${extensions.map(chartCode).join(',\n')}];`,
-);
+const charts = [...core, ...extensions];
+mkdirSync('src/generated/charts');
+for (const chart of charts) {
+  const type = chart.values ? 'Extension' : 'Chart';
+  generate(`charts/${chart.facts.name}`, `${unchecked('../..')}export const CHART: ${type} = ${chartCode(chart)};`);
+}
+generate('resolved-values', resolvedTypes(charts));
 
 const { 'control-plane': root, ...subtrees } = Object.fromEntries(
-  [...core, ...extensions].flatMap(({ facts, values }) => (values ? [[facts.name, values] as const] : [])),
-) as Record<'control-plane' | 'cni', SourceValues>;
+  charts.flatMap(({ facts, values }) => (values ? [[facts.name, values] as const] : [])),
+) as Record<'control-plane', SourceValues>;
 const whole = wholeSchema(root, subtrees);
-generate('values', await valuesTypes(whole, root, subtrees.cni));
+generate('values', await valuesTypes(whole));
 writeFileSync('dist/values.schema.json', `${JSON.stringify(editorSchema(whole))}\n`);
 
 await bundle();

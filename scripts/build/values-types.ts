@@ -1,12 +1,8 @@
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import type { Schema } from '../../src/charts/chart.js';
-import { layerSchema, mapChildren, withoutDescriptions } from '../../src/compiler/schema-forms.js';
+import { layerSchema, mapChildren } from '../../src/compiler/schema-forms.js';
 import type { SourceValues } from '../../src/compiler/compile-chart.js';
-import { isCollection } from '../../src/values/schema/paths.js';
 import { isTree, valueAt } from '../../src/tree.js';
-
-/** Formats that accept several types, and always become a string. */
-const MADE_TEXT = ['port-list', 'quantity', 'cidr-list'];
 
 /** A description with the default after it, for editors and the values reference. */
 function withDefaults(schema: Schema, defaults: unknown): Schema {
@@ -34,21 +30,6 @@ export const editorSchema = (whole: Schema): Schema & { $schema: string } => ({
   ...withoutFormats(layerSchema(whole, true)),
 });
 
-/** The values as `checkValues` leaves them: canonical, and present wherever a default cannot be removed. */
-function resolvedSchema(schema: Schema, defaults: unknown, removable = false): Schema {
-  const canBeRemoved = (child: Schema): boolean => removable || child['x-removable'] === true;
-  const resolved = mapChildren(schema, (child, key) =>
-    resolvedSchema(child, key && valueAt(defaults, [key]), canBeRemoved(child)),
-  );
-  const alwaysThere = Object.entries(schema.properties ?? {}).filter(
-    ([key, child]) =>
-      !isCollection(child) && (child['x-inherits'] || (valueAt(defaults, [key]) != null && !canBeRemoved(child))),
-  );
-  if (schema.properties) resolved.required = [...(schema.required ?? []), ...alwaysThere.map(([key]) => key)];
-  if (MADE_TEXT.includes(schema.format ?? '')) return { type: 'string' };
-  return { ...resolved, patternProperties: undefined };
-}
-
 /** The generator reads a list of types poorly beside `properties` or `items`, so it is given one schema a type. */
 function splitTypes(schema: Schema): JSONSchema {
   const {
@@ -69,13 +50,4 @@ function splitTypes(schema: Schema): JSONSchema {
 const declare = (name: string, schema: Schema): Promise<string> =>
   compile(JSON.parse(JSON.stringify(splitTypes(schema))) as JSONSchema, name, { bannerComment: '', format: false });
 
-export async function valuesTypes(whole: Schema, root: SourceValues, cni: SourceValues): Promise<string> {
-  const resolved = ({ schema, defaults }: SourceValues): Schema =>
-    resolvedSchema(withoutDescriptions(schema), defaults);
-  const declarations = await Promise.all([
-    declare('KnownValues', layerSchema(whole, true)),
-    declare('RootValues', resolved(root)),
-    declare('CniValues', resolved(cni)),
-  ]);
-  return declarations.join('\n');
-}
+export const valuesTypes = (whole: Schema): Promise<string> => declare('KnownValues', layerSchema(whole, true));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Extension } from '../charts/chart.js';
-import { CONTROL_PLANE, EXTENSIONS } from '../generated/charts.js';
+import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import { LIMITS } from '../limits.js';
 import { displayName } from '../node/read-text.js';
 import { attempt, InputError, type Problem } from '../problems.js';
@@ -92,7 +92,7 @@ export function valueArguments(
   flags: ValueFlags & { readonly secrets?: string },
   { extensions }: GivenValues['options'],
 ): string[] {
-  const secretKeys = [CONTROL_PLANE, ...EXTENSIONS, ...extensions].flatMap((chart) =>
+  const secretKeys = [...CHARTS_WITH_VALUES, ...extensions].flatMap((chart) =>
     secretPlaces(chart.values().schema).map(({ path }) => path.findLast((key) => key !== '*') ?? ''),
   );
   const isPrivate = (flag: string, text: string): boolean =>

@@ -1,5 +1,5 @@
 import { Ajv } from 'ajv';
-import { CNI, CONTROL_PLANE, EXTENSIONS } from '../generated/charts.js';
+import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import { SHARED_DEFINITIONS } from '../generated/extension-format.js';
 import { InputError } from '../problems.js';
 import { didYouMean, nearest } from '../suggest.js';
@@ -108,8 +108,9 @@ export function schemaFileFaults(document: Tree): Fault[] {
 
 /** An `x-inherits` that leads nowhere would leave its value unset. Other third parties' values cannot be known here. */
 export function inheritanceFaults(document: Tree, name: string, schema: Schema): Fault[] {
-  const charts = [CNI, ...EXTENSIONS].map((chart) => [chart.name, chart.values().schema] as const);
-  const tree = { ...CONTROL_PLANE.values().schema.properties, ...Object.fromEntries(charts), [name]: schema };
+  const [root, ...subtrees] = CHARTS_WITH_VALUES;
+  const charts = subtrees.map((chart) => [chart.name, chart.values().schema] as const);
+  const tree = { ...root.values().schema.properties, ...Object.fromEntries(charts), [name]: schema };
   const sources = placesOf({ properties: tree })
     .filter((place) => !place.schema['x-secret'])
     .map(({ path }) => path.join('.'));

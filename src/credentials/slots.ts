@@ -2,7 +2,7 @@ import type { Problem } from '../problems.js';
 import { checkValues } from '../install/check.js';
 import { anchorFaults, issuerFaults, webhookFaults } from '../install/credential-faults.js';
 import { locate } from '../values/layers/origin.js';
-import type { Webhook } from '../charts/install.js';
+import type { Webhook } from '../linkerd/install.js';
 import type { Pair } from './issue.js';
 import type { InspectOptions } from './options.js';
 

@@ -1,4 +1,3 @@
-import lessThan from 'semver/functions/lt.js';
 import { canonicalPem } from '../pki/pem.js';
 import { InputError } from '../problems.js';
 import { isEmpty, valueAt } from '../tree.js';
@@ -16,8 +15,6 @@ export interface Format {
   readonly canonical: (value: unknown) => unknown;
 }
 
-/** The first release whose images run these templates. */
-const OLDEST_EDGE = '26.5.0';
 const TAG = /^\w[\w.-]{0,127}(@sha256:[\da-f]{64})?$/;
 const HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d+)?\//i;
 
@@ -35,12 +32,6 @@ const isImageName = (text: string): boolean => isRepository(text.replace(/@sha25
 function isImageReference(text: string): boolean {
   const [name = '', digest = 'sha256:0', ...extra] = text.split('@');
   return extra.length === 0 && /^\w+:[\da-f]+$/.test(digest) && isRepository(name.replace(/:\w[\w.-]*$/, ''));
-}
-
-function isSupportedVersion(tag: string): boolean {
-  const [, year, month] = /^edge-(\d{1,4})\.(\d{1,2})\./.exec(tag) ?? [];
-  const isOldEdge = year !== undefined && lessThan(`${Number(year)}.${Number(month)}.0`, OLDEST_EDGE);
-  return TAG.test(tag) && !tag.startsWith('stable-2.') && !isOldEdge;
 }
 
 function isHostPort(text: string): boolean {
@@ -175,10 +166,7 @@ export const FORMATS: Readonly<Record<string, Format>> = {
     canonical: registry,
   },
   'image-tag': asGiven('an image tag, such as v1.2.3', (text) => TAG.test(text)),
-  'linkerd-version': asGiven(
-    'an image tag from edge-26.5 on (older releases and stable-2.x cannot run these manifests)',
-    isSupportedVersion,
-  ),
+  'linkerd-version': asGiven('an image tag, such as edge-26.8.3', (tag) => TAG.test(tag)),
 
   certificates: PEM,
   'private-key': PEM,

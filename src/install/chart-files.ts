@@ -1,9 +1,9 @@
-import type { Extension } from '../charts/chart.js';
-import { CNI } from '../generated/charts.js';
+import type { Charts } from '../linkerd/releases/charts.js';
 import type { Problem } from '../problems.js';
 import { type Tree, valueAt } from '../tree.js';
-import type { Install } from '../charts/install.js';
+import type { Install } from '../linkerd/install.js';
 import type { Values } from '../values/types.js';
+import { switchOf } from './stage-plan.js';
 
 const CHART_FILES = new WeakMap<object, { key: string; file: string }>();
 
@@ -19,15 +19,14 @@ export function idleChartFiles(
   layers: readonly unknown[],
   given: Tree,
   { parts }: Install,
-  extensions: readonly Extension[],
+  { cni, extensions }: Charts,
 ): Problem[] {
   return layers.flatMap((layer): Problem[] => {
     const { key, file } = CHART_FILES.get(layer as object) ?? {};
-    const chart = key === undefined ? undefined : [CNI, ...extensions].find(({ name }) => name === key);
+    const chart = key === undefined ? undefined : [cni, ...extensions].find(({ name }) => name === key);
     if (!chart || parts.some((part) => part.chart === chart) || valueAt(given, [chart.name, 'enabled']) === false)
       return [];
-    const toggle = chart === CNI ? 'cniEnabled' : `${key}.enabled`;
-    const message = `${key} is not enabled, so this file has no effect. Add --set ${toggle}=true.`;
+    const message = `${key} is not enabled, so this file has no effect. Add --set ${switchOf(chart)}=true.`;
     return [{ severity: 'warning', code: 'invalid-value', path: chart.name, message, file }];
   });
 }

@@ -1,14 +1,16 @@
 import type { Extension } from '../charts/chart.js';
-import { CONTROL_PLANE, EXTENSIONS } from '../generated/charts.js';
-import { InputError, isError, type Problem, refusal, refuseErrors } from '../problems.js';
+import type { Release } from '../linkerd/releases/release.js';
+import { type Charts, chartsOf } from '../linkerd/releases/charts.js';
+import { type Problem, refuseErrors } from '../problems.js';
 import { type PlannedStage, selectStages } from './stage-plan.js';
 import type { Tree } from '../tree.js';
 import { idleChartFiles } from './chart-files.js';
-import { overProvided, providedLayers, reportedFaults } from './chart-hooks.js';
+import { overProvided, providedLayers, ruleFaults } from './chart-logic.js';
+import { releaseIn, tagFaults } from './release-choice.js';
+import { withThirdParties } from './third-party.js';
 import { anchorFaults, issuerFaults, webhookFaults } from './credential-faults.js';
-import { crossCheck } from '../linkerd/control-plane/rules.js';
 import { type Fault, firstAtEachPath } from '../values/fault.js';
-import type { Install, Webhook } from '../charts/install.js';
+import type { Install, Webhook } from '../linkerd/install.js';
 import { resolveInstall } from './resolve.js';
 import { kubeVersionFaults } from './kube-version.js';
 import { mergeLayers } from '../values/layers/merge.js';
@@ -44,19 +46,6 @@ export interface CheckedValues extends Install {
   readonly warnings: Problem[];
 }
 
-function allExtensions(thirdParty: readonly Extension[]): Extension[] {
-  const extensions = [...EXTENSIONS, ...thirdParty];
-  for (const { name } of thirdParty) {
-    const isTaken =
-      /^(cni|core|all|crds|config|components|activation|forwarding|global)$/.test(name) ||
-      Object.hasOwn(CONTROL_PLANE.values().schema.properties ?? {}, name);
-    if (isTaken || extensions.filter((other) => other.name === name).length > 1) {
-      throw refusal(`An extension cannot be named ${name}, as that name is taken.`);
-    }
-  }
-  return extensions;
-}
-
 /** A stage needs only the credentials that it holds or trusts. */
 function credentialFaults(
   install: Install,
@@ -89,44 +78,37 @@ function credentialFaults(
   ];
 }
 
-/** An extension's templates may trip over a value that is already refused, and that must not hide the refusal. */
-function unlessMisled<T>(faults: readonly Fault[], consult: () => T[]): T[] {
-  try {
-    return consult();
-  } catch (thrown) {
-    if (thrown instanceof InputError && faults.some(isError)) return [];
-    throw thrown;
-  }
-}
-
 /** Resolves the values, and again if an extension provides any. */
 function resolveWithProvided(
   given: Tree,
-  extensions: readonly Extension[],
+  release: Release,
+  charts: Charts,
 ): ReturnType<typeof resolveInstall> & { provided: Tree[] } {
-  const first = resolveInstall(given, extensions);
-  const provided = unlessMisled(first.faults, () => providedLayers(first.install));
-  return { ...(provided.length > 0 ? resolveInstall(overProvided(given, provided), extensions) : first), provided };
+  const first = resolveInstall(given, release, charts);
+  const provided = providedLayers(first.install, first.faults);
+  const final = provided.length > 0 ? resolveInstall(overProvided(given, provided), release, charts) : first;
+  return { ...final, provided };
 }
 
 /** Merges, resolves and checks the values. Throws an InputError that holds every problem, if any is an error. */
 export function checkValues(values: unknown, options: CheckOptions = {}): CheckedValues {
   const layers: readonly unknown[] = Array.isArray(values) ? values : [values];
-  const extensions = allExtensions(options.extensions ?? []);
   const given = mergeLayers(layers);
-  const retired = takeRetiredKeys(given, CONTROL_PLANE.values().schema);
-  const { install, faults, provided } = resolveWithProvided(given, extensions);
-  const { stages, problems } = selectStages(install, extensions, options.stages);
+  const release = releaseIn(given);
+  const charts = withThirdParties(chartsOf(release), options.extensions ?? []);
+  const retired = takeRetiredKeys(given, charts.controlPlane.values().schema, release);
+  const { install, faults, provided } = resolveWithProvided(given, release, charts);
+  const { stages, problems } = selectStages(install, charts, options.stages);
   const inCombination = [
-    ...crossCheck(install.values),
-    ...unlessMisled(faults, () => reportedFaults(install)),
+    ...tagFaults(given, install, charts),
+    ...ruleFaults(install, faults),
     ...credentialFaults(install, options.needsCredentials === false ? [] : stages, options),
     ...kubeVersionFaults(options.kubeVersion, install),
   ];
   const warnings = refuseErrors([
     ...problems,
     ...locateAll(firstAtEachPath([...retired, ...faults], inCombination), [...provided, ...layers]),
-    ...idleChartFiles(layers, given, install, extensions),
+    ...idleChartFiles(layers, given, install, charts),
   ]);
   return { ...install, stages, webhooks: install.parts.flatMap((part) => part.webhooks), warnings };
 }

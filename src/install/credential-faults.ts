@@ -2,7 +2,7 @@ import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding } from
 import type { Path } from '../tree.js';
 import { error, type Fault, warning } from '../values/fault.js';
 import type { RootValues } from '../values/types.js';
-import type { Webhook } from '../charts/install.js';
+import type { Webhook } from '../linkerd/install.js';
 
 const ANCHORS = ['identityTrustAnchorsPEM'];
 const ISSUER = ['identity', 'issuer', 'tls'];

@@ -1,13 +1,15 @@
-import coerce from 'semver/functions/coerce.js';
 import satisfies from 'semver/functions/satisfies.js';
+import { versionIn } from '../formats/versions.js';
 import { describe, error, type Fault } from '../values/fault.js';
-import type { Install } from '../charts/install.js';
+import type { Install } from '../linkerd/install.js';
+
+const NATIVE_SIDECARS = '>=1.29';
 
 /** Takes versions as clusters report them, such as 1.34, v1.34.2 or v1.34.2-gke.100. */
-export function kubeVersionFaults(kubeVersion: string | undefined, { parts }: Install): Fault[] {
+export function kubeVersionFaults(kubeVersion: string | undefined, { parts, values }: Install): Fault[] {
   if (kubeVersion === undefined) return [];
-  const version = /^v?\d+\.\d+/.test(kubeVersion) ? coerce(kubeVersion) : null;
-  if (version === null)
+  const version = versionIn(kubeVersion);
+  if (version === undefined)
     return [
       error(
         'kubeVersion',
@@ -15,7 +17,7 @@ export function kubeVersionFaults(kubeVersion: string | undefined, { parts }: In
         'invalid-option',
       ),
     ];
-  return parts
+  const outOfRange = parts
     .map(({ chart }) => chart)
     .filter((chart) => chart.kubeVersion !== undefined && !satisfies(version, chart.kubeVersion))
     .map((chart) =>
@@ -25,4 +27,12 @@ export function kubeVersionFaults(kubeVersion: string | undefined, { parts }: In
         'kube-version',
       ),
     );
+  if (outOfRange.length > 0 || !values.proxy.nativeSidecar || satisfies(version, NATIVE_SIDECARS)) return outOfRange;
+  return [
+    error(
+      'proxy.nativeSidecar',
+      `needs Kubernetes ${NATIVE_SIDECARS}, not ${kubeVersion}. Set it to false.`,
+      'kube-version',
+    ),
+  ];
 }

@@ -1,13 +1,10 @@
 import type { Extension } from '../charts/chart.js';
-import { CONTROL_PLANE, EXTENSIONS } from '../generated/charts.js';
+import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import type { Values } from '../values/types.js';
 
 /** One preset of the control plane and of every extension that has it, as one layer. It enables no extension. */
 export function presetOf(name: string, thirdParty: readonly Extension[] = []): Values {
-  return Object.assign(
-    {},
-    ...[CONTROL_PLANE, ...EXTENSIONS, ...thirdParty].map((chart) => chart.presets[name]),
-  ) as Values;
+  return Object.assign({}, ...[...CHARTS_WITH_VALUES, ...thirdParty].map((chart) => chart.presets[name])) as Values;
 }
 
 function frozen<T>(value: T): T {

@@ -1,11 +1,12 @@
-import type { Extension } from '../charts/chart.js';
-import type { Install, Part } from '../charts/install.js';
-import { CNI, CONTROL_PLANE } from '../generated/charts.js';
+import type { Install, Part } from '../linkerd/install.js';
+import type { ValuesModule } from '../linkerd/module.js';
+import type { Release } from '../linkerd/releases/release.js';
+import type { Charts } from '../linkerd/releases/charts.js';
 import { isTree, type Path, type Tree, valueAt } from '../tree.js';
 import { error, type Fault, firstAtEachPath } from '../values/fault.js';
 import { FORMATS } from '../formats/formats.js';
 import { completeChart, inherit, missingValues, type Resolved, withoutSecrets } from '../values/schema/resolve.js';
-import type { RootValues } from '../values/types.js';
+import type { PublicValues, RootValues } from '../values/types.js';
 import { webhooksOf, withWebhooks } from './webhooks.js';
 
 /** Under cert-manager, or the scheme that it uses, the issuer in the values is neither checked nor emitted. */
@@ -27,8 +28,12 @@ function sharedNamespaces(parts: readonly Part[]): Fault[] {
 }
 
 /** Resolves the user's merged values, chart by chart. The values of a chart that is off are still checked. */
-export function resolveInstall(given: Tree, extensions: readonly Extension[]): { install: Install; faults: Fault[] } {
-  const subtrees = [CNI, ...extensions];
+export function resolveInstall(
+  given: Tree,
+  release: Release,
+  { controlPlane, cni, extensions }: Charts,
+): { install: Install; faults: Fault[] } {
+  const subtrees = [cni, ...extensions];
   const names = subtrees.map(({ name }) => name);
   const registry =
     typeof given.imageRegistry === 'string'
@@ -38,7 +43,7 @@ export function resolveInstall(given: Tree, extensions: readonly Extension[]): {
   const faults: Fault[][] = [];
   const publicValues: Tree = Object.fromEntries(names.map((name) => [name, undefined]));
 
-  const finish = (chart: Extension, completed: Resolved, prefix: Path): Part => {
+  const finish = (chart: ValuesModule, completed: Resolved, prefix: Path): Part => {
     const inherited = inherit(chart.values(), completed.values, prefix, publicValues);
     const webhooks = webhooksOf(chart, inherited.values, prefix, useCertManager);
     const values = withWebhooks(inherited.values, webhooks);
@@ -47,27 +52,24 @@ export function resolveInstall(given: Tree, extensions: readonly Extension[]): {
     );
     const visible = withoutSecrets(chart.values(), values);
     Object.assign(publicValues, prefix.length === 0 ? visible : { [chart.name]: visible });
-    return { chart, prefix, values, webhooks };
+    return { chart, prefix, values, given: valueAt(given, prefix), webhooks };
   };
 
   const own = Object.fromEntries(Object.entries(given).filter(([key]) => !names.includes(key)));
-  const root = completeChart(CONTROL_PLANE.values(), own, [], registry, subtrees);
+  const root = completeChart(controlPlane.values(), own, [], registry, subtrees);
   const parts: [Part, ...Part[]] = [
-    finish(
-      CONTROL_PLANE,
-      { ...root, values: withIssuerMode(root.values as unknown as RootValues) as unknown as Tree },
-      [],
-    ),
+    finish(controlPlane, { ...root, values: withIssuerMode(root.values as RootValues) }, []),
   ];
-  const values = parts[0].values as unknown as RootValues;
+  const values = parts[0].values as RootValues;
 
   for (const chart of subtrees) {
     const subtree = valueAt(given, [chart.name]);
-    const isEnabled = chart === CNI ? values.cniEnabled : isTree(subtree) && subtree.enabled === true;
+    const isEnabled = chart === cni ? values.cniEnabled : isTree(subtree) && subtree.enabled === true;
     if (subtree == null && !isEnabled) continue;
     const completed = completeChart(chart.values(), subtree ?? {}, [chart.name], registry);
     if (isEnabled) parts.push(finish(chart, completed, [chart.name]));
     else faults.push(completed.faults);
   }
-  return { install: { values, parts, publicValues }, faults: [...faults.flat(), ...sharedNamespaces(parts)] };
+  const install = { release, values, parts, publicValues: publicValues as PublicValues };
+  return { install, faults: [...faults.flat(), ...sharedNamespaces(parts)] };
 }

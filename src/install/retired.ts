@@ -1,4 +1,5 @@
 import type { Schema } from '../charts/chart.js';
+import type { Release } from '../linkerd/releases/release.js';
 import { isEmpty, isTree, isTrue, type Tree, valueAt } from '../tree.js';
 import { dotted, error, type Fault, warning } from '../values/fault.js';
 import { RETIRED_KEYS, WRAPPERS } from '../linkerd/retired-keys.js';
@@ -50,10 +51,10 @@ function wrapperFault(key: string, home: string, value: unknown): Fault {
 }
 
 /** Takes the retired keys, and the free `x-` keys, out of the user's merged values, and says what became of each. */
-export function takeRetiredKeys(given: Tree, rootSchema: Schema): Fault[] {
+export function takeRetiredKeys(given: Tree, rootSchema: Schema, { liveKeys }: Release): Fault[] {
   const faults: Fault[] = [];
-  for (const { path, advice, refused } of RETIRED) {
-    const value = take(given, path);
+  for (const { name, path, advice, refused } of RETIRED) {
+    const value = liveKeys.includes(name) ? undefined : take(given, path);
     if (value === undefined) continue;
     const losesIntent = refused === 'always' ? !isEmpty(value) : refused === 'when set' && isTrue(value);
     faults.push(

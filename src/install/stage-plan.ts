@@ -1,8 +1,9 @@
-import { type Chart, EXTENSION_STAGES, type Extension } from '../charts/chart.js';
-import { CNI, CONFIG, CONTROL_PLANE, CRDS } from '../generated/charts.js';
+import { EXTENSION_STAGES } from '../charts/chart.js';
+import type { ChartModule } from '../linkerd/module.js';
+import type { Charts } from '../linkerd/releases/charts.js';
 import type { Problem } from '../problems.js';
 import { didYouMean } from '../suggest.js';
-import type { Install, Part } from '../charts/install.js';
+import type { Install, Part } from '../linkerd/install.js';
 
 export type Role = 'cluster-admin' | 'namespace-admin';
 
@@ -10,7 +11,7 @@ interface StageSlot {
   readonly name: string;
   /** `core`, or an extension's name: the selector that takes this stage with its siblings. */
   readonly group: string;
-  readonly chart: Chart;
+  readonly chart: ChartModule;
   /** The folder of the chart's templates/ that it is rendered from. */
   readonly folder: string;
 }
@@ -23,16 +24,19 @@ export interface PlannedStage extends StageSlot {
   readonly part: Part;
 }
 
-const CORE_SLOTS: readonly StageSlot[] = Object.entries({
-  crds: CRDS,
-  config: CONFIG,
-  cni: CNI,
-  components: CONTROL_PLANE,
-  activation: CONFIG,
-}).map(([name, chart]) => ({ name, group: 'core', chart, folder: name }));
+const coreSlots = ({ crds, config, cni, controlPlane }: Charts): StageSlot[] =>
+  Object.entries({ crds, config, cni, components: controlPlane, activation: config }).map(([name, chart]) => ({
+    name,
+    group: 'core',
+    chart,
+    folder: name,
+  }));
 
-const slotsOf = (chart: Extension): StageSlot[] =>
+const slotsOf = (chart: ChartModule): StageSlot[] =>
   EXTENSION_STAGES.map((folder) => ({ name: `${chart.name}-${folder}`, group: chart.name, chart, folder }));
+
+/** The value that turns a chart on. */
+export const switchOf = ({ name }: ChartModule): string => (name === 'cni' ? 'cniEnabled' : `${name}.enabled`);
 
 export const selects = (selector: string, { name, group }: Pick<StageSlot, 'name' | 'group'>): boolean =>
   [name, group, 'all'].includes(selector === 'forwarding' ? 'cni' : selector);
@@ -44,7 +48,7 @@ function selectorProblem(selector: string, slots: StageSlot[]): Problem {
     ? ' To give a values file, put -f before it.'
     : didYouMean(selector, known) || ` Choose from ${known.join(', ')}.`;
   const message = slot
-    ? `${selector} is not part of this install. Set ${slot.chart === CNI ? 'cniEnabled' : `${slot.group}.enabled`}: true.`
+    ? `${selector} is not part of this install. Set ${switchOf(slot.chart)}: true.`
     : `${selector} is not a stage.${hint}`;
   return { severity: 'error', code: 'invalid-option', path: 'stages', message };
 }
@@ -52,13 +56,13 @@ function selectorProblem(selector: string, slots: StageSlot[]): Problem {
 /** The selected stages of an install, in the order in which they are applied. */
 export function selectStages(
   { parts }: Install,
-  extensions: readonly Extension[],
+  charts: Charts,
   selectors: readonly string[] = ['all'],
 ): { stages: PlannedStage[]; problems: Problem[] } {
-  const slots = [...CORE_SLOTS, ...extensions.flatMap(slotsOf)];
+  const slots = [...coreSlots(charts), ...charts.extensions.flatMap(slotsOf)];
   const planned = slots.flatMap((slot, position): PlannedStage[] => {
     const part =
-      slot.group === 'core' && slot.chart !== CNI ? parts[0] : parts.find(({ chart }) => chart === slot.chart);
+      slot.group === 'core' && slot.chart !== charts.cni ? parts[0] : parts.find(({ chart }) => chart === slot.chart);
     const appliedBy = slot.folder === 'components' ? 'namespace-admin' : 'cluster-admin';
     return part ? [{ ...slot, appliedBy, position, part }] : [];
   });

@@ -1,6 +1,6 @@
 import type { Tree } from '../tree.js';
 import { createdBy } from '../proxy/derived.js';
-import type { Install, Part, Webhook } from '../charts/install.js';
+import type { Install, Part, Webhook } from '../linkerd/install.js';
 import type { Chart } from '../charts/chart.js';
 
 /** Adds the annotations by which cert-manager finds the CA to fill in. */
@@ -16,7 +16,7 @@ function withAnnotations(webhook: Webhook): Tree {
 export function templateData(
   { values, publicValues }: Install,
   chart: Chart,
-  part: Part,
+  part: Pick<Part, 'prefix' | 'values' | 'webhooks'>,
   root: object = part.values,
 ): Tree {
   const isCore = part.prefix.length === 0;

@@ -1,5 +1,5 @@
 import type { Extension } from '../charts/chart.js';
-import type { Webhook, WebhookValues } from '../charts/install.js';
+import type { Webhook, WebhookValues } from '../linkerd/install.js';
 import { type Path, type Tree, valueAt } from '../tree.js';
 import { error, type Fault } from '../values/fault.js';
 

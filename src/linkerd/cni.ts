@@ -1,3 +1,6 @@
+import { chartModule } from './module.js';
+import type { Part } from './install.js';
+import { CHART } from '../generated/charts/cni.js';
 import { anyAddress } from '../proxy/sidecar.js';
 import { eachPort, parsePorts } from '../formats/ports.js';
 import type { CniValues } from '../values/types.js';
@@ -33,7 +36,7 @@ function pluginConfig(cni: CniValues): object {
   };
 }
 
-export function cniContext(cni: CniValues): object {
+function context({ values: cni }: Part<CniValues>): object {
   const netDir = { name: 'cni-net-dir', path: cni.destCNINetDir };
   return {
     ...cni,
@@ -45,3 +48,5 @@ export function cniContext(cni: CniValues): object {
     anyAddress: anyAddress(cni),
   };
 }
+
+export const cni = chartModule(CHART, { context });

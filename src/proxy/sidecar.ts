@@ -1,5 +1,4 @@
-import { CONTROL_PLANE } from '../generated/charts.js';
-import { isEmpty, valueAt } from '../tree.js';
+import { isEmpty } from '../tree.js';
 import { imageReference } from './derived.js';
 import type { RootValues } from '../values/types.js';
 
@@ -22,6 +21,16 @@ export type Sidecar = Readonly<Record<string, unknown>> & { readonly proxy: Root
 export const INJECTED_LOCK_VOLUME = 'linkerd-proxy-init-xtables-lock';
 
 const NOBODY = 65534;
+/** For the network validator, when the values remove its security context without turning it off. */
+const HARDENED = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  readOnlyRootFilesystem: true,
+  runAsGroup: NOBODY,
+  runAsNonRoot: true,
+  runAsUser: NOBODY,
+  seccompProfile: { type: 'RuntimeDefault' },
+};
 /** Added to the log filter so that no header is logged, at any level. */
 const HIDE_HEADERS = ',[{headers}]=off,[{request}]=off';
 
@@ -55,9 +64,14 @@ function workerThreads({ cores, runtime }: RootValues['proxy']): object {
   };
 }
 
-function initContainer({ proxy, proxyInit }: RootValues): object {
+function initContainer({ proxy, proxyInit, linkerdVersion, imagePullPolicy }: RootValues): object {
   const { runAsRoot, closeWaitTimeoutSecs, capabilities } = proxyInit;
+  // Only older releases have an image for it, with the program as its entry point.
+  const image = proxyInit.image?.name ? { ...proxyInit.image, name: proxyInit.image.name } : proxy.image;
   return {
+    image: imageReference(image, linkerdVersion),
+    pullPolicy: image.pullPolicy || imagePullPolicy,
+    sharesProxyImage: image === proxy.image,
     ignoredInbound: [proxy.ports.control, proxy.ports.admin, proxyInit.ignoreInboundPorts].filter(Boolean).join(','),
     // Changing the kernel's time-out takes a privileged container.
     privileged: proxyInit.privileged || closeWaitTimeoutSecs > 0,
@@ -69,12 +83,11 @@ function initContainer({ proxy, proxyInit }: RootValues): object {
 
 function validatorContainer(values: RootValues): object {
   const { connectAddr, enableSecurityContext, securityContext } = values.networkValidator;
-  const hardened = valueAt(CONTROL_PLANE.values().defaults, ['networkValidator', 'securityContext']);
   return {
     connectAddr: connectAddr || (values.disableIPv6 ? '1.1.1.1:20001' : '[fd00::1]:20001'),
     listenAddr: validatorListenAddress(values),
     securityContext:
-      enableSecurityContext === false ? undefined : isEmpty(securityContext) ? hardened : securityContext,
+      enableSecurityContext === false ? undefined : isEmpty(securityContext) ? HARDENED : securityContext,
   };
 }
 

@@ -7,7 +7,6 @@ import { gather, type Problem } from '../problems.js';
 import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
 import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
-import { contextOf } from './contexts.js';
 import { manifestsIn, withoutSecretData, withSyncWave } from './documents.js';
 import type { PlannedStage, Role } from '../install/stage-plan.js';
 
@@ -43,7 +42,7 @@ function templatesOf({ chart, folder, part }: PlannedStage): string[] {
 }
 
 function renderStage(stage: PlannedStage, install: CheckedValues, options: RenderOptions): Stage {
-  const context = contextOf(stage, install);
+  const context = stage.chart.context(stage.part, install);
   const data = templateData(install, stage.chart, stage.part, context);
   let yaml = '';
   for (const name of templatesOf(stage)) {

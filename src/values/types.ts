@@ -1,6 +1,21 @@
-import type { CniValues, KnownValues, RootValues } from '../generated/values.js';
+import type {
+  CniValues,
+  JaegerValues,
+  MulticlusterValues,
+  RootValues,
+  VizValues,
+} from '../generated/resolved-values.js';
+import type { KnownValues } from '../generated/values.js';
 
-export type { CniValues, RootValues };
+export type { CniValues, JaegerValues, MulticlusterValues, RootValues, VizValues };
+
+/** Every enabled chart's resolved values in one tree, without private keys. */
+export type PublicValues = RootValues & {
+  readonly cni?: CniValues;
+  readonly viz?: VizValues;
+  readonly multicluster?: MulticlusterValues;
+  readonly jaeger?: JaegerValues;
+};
 
 /** One layer of values. Every key is optional, and null removes a default. */
 export type Values = KnownValues & { [anchors: `x-${string}`]: unknown };

@@ -4,7 +4,6 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { images, parseValues, presets, render, validate } from '../../src/index.js';
 import { loadExtension } from '../../src/node/index.js';
-import { EXTENSIONS } from '../../src/generated/charts.js';
 import { folderWith, run } from '../support/command-line.js';
 import { CREDENTIALS, CREDENTIALS_FILE, credentialsFor } from '../support/credentials.js';
 import { containerOf, errorsOf, find, manifestsOf, podOf, runtimeValuesOf } from '../support/install.js';
@@ -153,20 +152,5 @@ test('a cluster outside its range of Kubernetes versions is refused', () => {
   assert.is(run(['validate', ...flags]).status, 0);
   assert.match(run(['validate', ...flags, '--set', 'echo.enabled=true']).stderr, /echo.*1\.40/);
 });
-
-for (const { name } of EXTENSIONS) {
-  test(`${name}'s folder, loaded under another name, renders the same`, () => {
-    const folder = folderWith();
-    cpSync(`charts/linkerd-${name}`, folder, { recursive: true });
-    const edit = (file, change) => writeFileSync(join(folder, file), change(readFileSync(join(folder, file), 'utf8')));
-    edit('Chart.yaml', (text) => text.replace(/^name: .*/m, 'name: copy'));
-    const own = { ...CREDENTIALS[name], enabled: true, namespace: `linkerd-${name}` };
-    const options = optionsFor(folder, ['copy']);
-    assert.is(
-      yamlOf([options.extensions[0].presets.ha ?? {}, { copy: own }], options),
-      yamlOf([presets.ha, { [name]: own }], { stages: [name] }),
-    );
-  });
-}
 
 test.run();

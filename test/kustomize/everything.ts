@@ -1,4 +1,7 @@
-import { EXTENSIONS } from '../../src/generated/charts.js';
+import { chartsOf } from '../../src/linkerd/releases/charts.js';
+import { NEWEST } from '../../src/linkerd/releases/releases.js';
+
+export const EXTENSIONS = chartsOf(NEWEST).extensions;
 
 /** Values that switch on every stage, and every part that has an image of its own. */
 export const EVERYTHING = {

@@ -1,11 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { EXTENSIONS } from '../../src/generated/charts.js';
 import { images, inject, presets, render } from '../../src/index.js';
 import { loadExtension } from '../../src/node/index.js';
 import { folderWith, run } from '../support/command-line.js';
 import { credentialsFor } from '../support/credentials.js';
-import { EVERYTHING } from './everything.js';
+import { EVERYTHING, EXTENSIONS } from './everything.js';
 import { extensionFiles, WEB } from './support.js';
 
 const MIRROR = { imageRegistry: 'registry.example:5000/mesh' };

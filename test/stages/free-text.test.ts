@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CNI, CONTROL_PLANE, EXTENSIONS } from '../../src/generated/charts.js';
+import { CHARTS_WITH_VALUES } from '../../src/linkerd/releases/charts.js';
 import { InputError, presets, render } from '../../src/index.js';
 import { isTree, nest } from '../../src/tree.js';
 import { childSchema, placesOf } from '../../src/values/schema/paths.js';
@@ -53,16 +53,16 @@ function valueWith(schema, [step, ...rest], text, listName) {
 }
 
 /** Every value of every chart that takes any text, each with the layers that set it. */
-const FREE_VALUES = [CONTROL_PLANE, CNI, ...EXTENSIONS].flatMap((chart) => {
+const FREE_VALUES = CHARTS_WITH_VALUES.flatMap((chart) => {
   const { schema } = chart.values();
-  const prefix = chart === CONTROL_PLANE ? [] : [chart.name];
+  const prefix = chart.name === 'control-plane' ? [] : [chart.name];
   const hasFormat = (path) => path.some((_, end) => path.slice(0, end).reduce(childSchema, schema).format);
   return placesOf(schema)
     .filter((place) => isFree(place.schema) && !hasFormat(place.path))
     .map(({ path }) => ({
       name: [...prefix, ...path].join('.'),
       layers: (text) => [CREDENTIALS, ALL_ON, NEEDS[path[0]] ?? {}, nest(prefix, valueWith(schema, path, text))],
-      stages: chart === CONTROL_PLANE ? ['config', 'components'] : [chart.name],
+      stages: chart.name === 'control-plane' ? ['config', 'components'] : [chart.name],
     }))
     .filter(({ name }) => !NOT_FREE.test(name));
 });

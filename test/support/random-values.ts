@@ -1,6 +1,7 @@
 // Seeded random values, drawn from the schemas, so that a new key is covered as soon as it is declared.
 import fc from 'fast-check';
-import { CNI, CONTROL_PLANE, EXTENSIONS } from '../../src/generated/charts.js';
+import { CHARTS_WITH_VALUES, chartsOf } from '../../src/linkerd/releases/charts.js';
+import { NEWEST } from '../../src/linkerd/releases/releases.js';
 import { validate } from '../../src/index.js';
 import { nest } from '../../src/tree.js';
 import { mergeLayers } from '../../src/values/layers/merge.js';
@@ -28,8 +29,8 @@ function placesIn(schema, path) {
 }
 
 /** Every place in the values of the built-in charts, but for the charts themselves. */
-export const PLACES = [CONTROL_PLANE, CNI, ...EXTENSIONS].flatMap((chart) =>
-  placesIn(chart.values().schema, chart === CONTROL_PLANE ? [] : [chart.name]).slice(1),
+export const PLACES = CHARTS_WITH_VALUES.flatMap((chart) =>
+  placesIn(chart.values().schema, chart.name === 'control-plane' ? [] : [chart.name]).slice(1),
 );
 
 /** Null, and the zero or empty value of each type that a place takes. */
@@ -94,7 +95,9 @@ export function acceptedOver(base, settings) {
   return { values, refused };
 }
 
-export const EVERY_EXTENSION = Object.fromEntries(EXTENSIONS.map(({ name }) => [name, { enabled: true }]));
+export const EVERY_EXTENSION = Object.fromEntries(
+  chartsOf(NEWEST).extensions.map(({ name }) => [name, { enabled: true }]),
+);
 
 /** Trees of values that `validate` accepts. To render one, use `withCredentials`. */
 export const randomValues = ({ base = EVERY_EXTENSION, ...options }) =>

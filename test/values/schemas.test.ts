@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CNI, CONTROL_PLANE, EXTENSIONS } from '../../src/generated/charts.js';
+import { CHARTS_WITH_VALUES } from '../../src/linkerd/releases/charts.js';
 import { FORMATS } from '../../src/formats/formats.js';
 import { placesOf } from '../../src/values/schema/paths.js';
 
@@ -16,7 +16,7 @@ test('every key has a description', () => {
   );
 });
 
-for (const chart of [CONTROL_PLANE, CNI, ...EXTENSIONS]) {
+for (const chart of CHARTS_WITH_VALUES) {
   test(`every format in ${chart.name}'s schema exists`, () => {
     const values = chart.values();
     const formats = placesOf(values.schema).flatMap(({ schema }) => [schema.format, schema.propertyNames?.format]);

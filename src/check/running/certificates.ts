@@ -4,7 +4,7 @@ import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding as Rem
 import { canonicalPem } from '../../pki/pem.js';
 import type { Stage } from '../../stages/render.js';
 import { valueAt } from '../../tree.js';
-import type { Webhook } from '../../charts/install.js';
+import type { Webhook } from '../../linkerd/install.js';
 import { anchorsReference, type Context, dataOf, lacking, manifestsOf } from '../expected.js';
 import { inspectEach, mountedBy } from './objects.js';
 import { coreReference, idOf, nameOf } from '../../cluster/references.js';

@@ -2,7 +2,7 @@ import { sha256 } from '../../digest.js';
 import { asPkcs8 } from '../../pki/pkcs8.js';
 import { anyAddress } from '../../proxy/sidecar.js';
 import { imageReference } from '../../proxy/derived.js';
-import type { Install } from '../../charts/install.js';
+import type { Install } from '../install.js';
 import { controlPlanePods, PART_OF_LINKERD, workloadLabels } from './pods.js';
 import { runtimeConfig } from './runtime-config.js';
 

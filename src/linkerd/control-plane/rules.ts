@@ -1,9 +1,10 @@
+import type { Rule } from '../module.js';
 import { InputError } from '../../problems.js';
 import { isTree, type Tree, valueAt } from '../../tree.js';
 import { boundsFaults } from '../../values/schema/bounds.js';
 import { FLOAT_THRESHOLD, monitoredNamespaces, proxyResourcesOver } from '../../proxy/derived.js';
-import { error, type Fault, warning } from '../../values/fault.js';
-import { type Check, STARTUP_CHECKS } from './startup-rules.js';
+import { error, warning } from '../../values/fault.js';
+import { STARTUP_RULES } from './startup-rules.js';
 import type { RootValues } from '../../values/types.js';
 import { parseDuration } from '../../formats/units.js';
 
@@ -12,7 +13,7 @@ const CONTROLLER_PORTS = [8080, 8086, 8090, 8443, 9443, 9990, 9995, 9996, 9997];
 
 const HOUR = 3_600_000;
 
-const ports: Check = ({ proxy }) => {
+const ports: Rule<RootValues> = ({ proxy }) => {
   const entries = Object.entries(proxy.ports);
   return entries.map(([name, port], index) => {
     const twin = entries.slice(0, index).find(([, other]) => other === port)?.[0];
@@ -21,7 +22,7 @@ const ports: Check = ({ proxy }) => {
   });
 };
 
-const identities: Check = ({ proxy, proxyInit, cniEnabled, controllerUID }) => {
+const identities: Rule<RootValues> = ({ proxy, proxyInit, cniEnabled, controllerUID }) => {
   const runAsUser = proxy.securityContext?.runAsUser;
   return [
     proxyInit.closeWaitTimeoutSecs &&
@@ -53,7 +54,7 @@ const identities: Check = ({ proxy, proxyInit, cniEnabled, controllerUID }) => {
   ];
 };
 
-const networkValidator: Check = ({ cniEnabled, networkValidator: { listenAddr }, proxy }) => [
+const networkValidator: Rule<RootValues> = ({ cniEnabled, networkValidator: { listenAddr }, proxy }) => [
   cniEnabled &&
     listenAddr &&
     !listenAddr.endsWith(`:${proxy.ports.outbound}`) &&
@@ -63,7 +64,7 @@ const networkValidator: Check = ({ cniEnabled, networkValidator: { listenAddr },
     ),
 ];
 
-const tracing: Check = ({ proxy: { tracing: own }, controller }) => [
+const tracing: Rule<RootValues> = ({ proxy: { tracing: own }, controller }) => [
   ...['endpoint', 'meshIdentity.serviceAccountName', 'meshIdentity.namespace'].map(
     (key) =>
       own.enabled &&
@@ -79,7 +80,7 @@ const tracing: Check = ({ proxy: { tracing: own }, controller }) => [
     error('controller.tracing.collector.endpoint', 'is required when controller.tracing.enabled is true.'),
 ];
 
-const sizes: Check = (values) => {
+const sizes: Rule<RootValues> = (values) => {
   const { minimum = 0, maximum } = values.proxy.runtime?.workers ?? {};
   const { type, rollingUpdate } = values.deploymentStrategy ?? {};
   const isZero = (amount: unknown): boolean => amount === 0 || amount === '0%';
@@ -107,7 +108,7 @@ const sizes: Check = (values) => {
   ];
 };
 
-const renewal: Check = ({ certManager: { enabled, issuerDuration, issuerRenewBefore }, identity }) => {
+const renewal: Rule<RootValues> = ({ certManager: { enabled, issuerDuration, issuerRenewBefore }, identity }) => {
   if (!enabled) return [];
   const [duration = 0, renewBefore = 0, lifetime = 0] = [
     issuerDuration,
@@ -140,7 +141,7 @@ function isNamespaceSelector(values: RootValues): boolean {
   }
 }
 
-const podMonitor: Check = (values) => {
+const podMonitor: Rule<RootValues> = (values) => {
   const { enabled, scrapeInterval, scrapeTimeout } = values.podMonitor;
   if (!enabled) return [];
   const [interval = 0, timeout = 0] = [scrapeInterval, scrapeTimeout].map((text) => parseDuration(text, 'prometheus'));
@@ -158,8 +159,31 @@ const podMonitor: Check = (values) => {
   ];
 };
 
-/** What is wrong only in combination with another root value. */
-export const crossCheck = (values: RootValues): Fault[] =>
-  [ports, identities, networkValidator, tracing, sizes, renewal, podMonitor, ...STARTUP_CHECKS]
-    .flatMap((check) => check(values))
-    .filter((fault): fault is Fault => Boolean(fault));
+const releaseLimits: Rule<RootValues> = ({ proxy, proxyInit }, { release }) => [
+  !release.nativeSidecarCanWait &&
+    proxy.nativeSidecar &&
+    proxy.waitBeforeExitSeconds > 0 &&
+    error(
+      'proxy.waitBeforeExitSeconds',
+      `cannot be set together with proxy.nativeSidecar in ${release.tag}, whose injector fails on that. Remove one of them.`,
+      'release',
+    ),
+  ...(['name', 'version'] as const).map(
+    (key) =>
+      release.liveKeys.includes('proxyInit.image') &&
+      !proxyInit.image?.[key] &&
+      error(`proxyInit.image.${key}`, `is required in ${release.tag}.`, 'missing-value'),
+  ),
+];
+
+export const RULES = [
+  ports,
+  identities,
+  networkValidator,
+  tracing,
+  sizes,
+  renewal,
+  podMonitor,
+  releaseLimits,
+  ...STARTUP_RULES,
+];

@@ -1,8 +1,7 @@
-import { CONTROL_PLANE } from '../../generated/charts.js';
 import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../proxy/sidecar.js';
-import { isTree, type Tree } from '../../tree.js';
+import { isTree, type Tree, valueAt } from '../../tree.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
-import type { Install } from '../../charts/install.js';
+import type { Install } from '../install.js';
 
 /** The port on which Linkerd's own templates have the network validator listen. */
 const FIXED_VALIDATOR_PORT = 4140;
@@ -17,9 +16,9 @@ function largeNumbersAsText(settings: unknown): unknown {
 }
 
 /** `linkerd-config`'s values, which the running injector reads whole and with no defaults of its own. */
-export function runtimeConfig({ values, publicValues }: Install): Tree {
-  const keys = Object.keys(CONTROL_PLANE.values().schema.properties ?? {}).filter((key) => !OUR_KEYS.includes(key));
-  const config = Object.fromEntries(keys.map((key) => [key, publicValues[key]]));
+export function runtimeConfig({ values, publicValues, parts }: Install): Tree {
+  const keys = Object.keys(parts[0].chart.values().schema.properties ?? {}).filter((key) => !OUR_KEYS.includes(key));
+  const config = Object.fromEntries(keys.map((key) => [key, valueAt(publicValues, [key])]));
   const { proxy, proxyInit, networkValidator } = values;
   const needsListenAddress = values.cniEnabled && proxy.ports.outbound !== FIXED_VALIDATOR_PORT;
   return {

@@ -1,12 +1,11 @@
 // Values that the API server takes, and with which one of Linkerd's programs then exits as it starts.
 
+import type { Rule } from '../module.js';
 import { FORMATS } from '../../formats/formats.js';
 import { parseDuration } from '../../formats/units.js';
 import { isTree, valueAt } from '../../tree.js';
-import { describe, error, type Fault } from '../../values/fault.js';
+import { describe, error } from '../../values/fault.js';
 import type { RootValues } from '../../values/types.js';
-
-export type Check = (values: RootValues) => (Fault | false | undefined | '' | 0)[];
 
 /** The proxy wants none of them above a later one. */
 const STREAM_LIMITS = ['initialTimeout', 'idleTimeout', 'lifetime'] as const;
@@ -17,7 +16,12 @@ const HTTP2_SETTINGS = [
   { name: /^(max[A-Z]\w+|initial\w+WindowSize)$/, ...FORMATS.count },
 ];
 
-const destination: Check = ({ disableIPv6, enableEndpointSlices, clusterNetworks, destinationController }) => [
+const destination: Rule<RootValues> = ({
+  disableIPv6,
+  enableEndpointSlices,
+  clusterNetworks,
+  destinationController,
+}) => [
   !disableIPv6 &&
     !enableEndpointSlices &&
     error('enableEndpointSlices', 'must be true when disableIPv6 is false, or the destination controller exits.'),
@@ -35,7 +39,7 @@ const destination: Check = ({ disableIPv6, enableEndpointSlices, clusterNetworks
   }),
 ];
 
-const controlStreams: Check = ({ proxy }) => {
+const controlStreams: Rule<RootValues> = ({ proxy }) => {
   const streams = proxy.control?.streams ?? {};
   const limits = STREAM_LIMITS.flatMap((key) => {
     const time = parseDuration(streams[key] ?? '', 'proxy');
@@ -51,7 +55,7 @@ const controlStreams: Check = ({ proxy }) => {
   });
 };
 
-const http2Servers: Check = ({ proxy }) =>
+const http2Servers: Rule<RootValues> = ({ proxy }) =>
   (['inbound', 'outbound'] as const).flatMap((side) =>
     Object.entries(proxy[side]?.server?.http2 ?? {}).map(([key, value]) => {
       const { expected, canonical } = HTTP2_SETTINGS.find(({ name }) => name.test(key)) ?? {};
@@ -63,4 +67,4 @@ const http2Servers: Check = ({ proxy }) =>
     }),
   );
 
-export const STARTUP_CHECKS = [destination, controlStreams, http2Servers];
+export const STARTUP_RULES = [destination, controlStreams, http2Servers];

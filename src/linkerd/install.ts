@@ -1,6 +1,7 @@
 import type { Path, Tree } from '../tree.js';
-import type { RootValues } from '../generated/values.js';
-import type { Extension } from './chart.js';
+import type { PublicValues, RootValues } from '../values/types.js';
+import type { ValuesModule } from './module.js';
+import type { Release } from './releases/release.js';
 
 /** The keys of the shared definition `webhook`. */
 export interface WebhookValues {
@@ -28,19 +29,23 @@ export interface Webhook extends Required<WebhookValues> {
 }
 
 /** A chart that is part of the install, with its values resolved. */
-export interface Part {
-  readonly chart: Extension;
+export interface Part<Own = Tree> {
+  readonly chart: ValuesModule;
   /** Where its values stand in the tree: empty for the control plane. */
   readonly prefix: Path;
-  readonly values: Tree;
+  readonly values: Own;
+  /** What the user set, before the defaults. */
+  readonly given: unknown;
   readonly webhooks: readonly Webhook[];
 }
 
 export interface Install {
+  /** What `linkerdVersion` picks. */
+  readonly release: Release;
   /** The root values, canonical and with their defaults. */
   readonly values: RootValues;
   /** The control plane, then the CNI plugin and each extension if it is enabled. */
   readonly parts: readonly [Part, ...Part[]];
   /** Every enabled chart's values in one tree, without private keys: what any chart may read. */
-  readonly publicValues: Tree;
+  readonly publicValues: PublicValues;
 }

@@ -1,0 +1,38 @@
+import type { Install } from '../install.js';
+import { chartModule } from '../module.js';
+import { CHART } from '../../generated/charts/jaeger.js';
+import type { JaegerValues, Values } from '../../values/types.js';
+import { RULES } from './rules.js';
+
+function forProxies({ namespace, clusterDomain, collector }: JaegerValues, { values }: Install): Values {
+  // An endpoint and its identity go together, so neither is filled in beside one of the user's own.
+  const { endpoint, meshIdentity } = values.proxy.tracing.collector;
+  if (endpoint || meshIdentity.serviceAccountName || meshIdentity.namespace)
+    return { proxy: { tracing: { enabled: true } } };
+  const receiver = collector.enabled ? 'collector' : 'jaeger';
+  const ours = {
+    endpoint: `${receiver}.${namespace}.svc.${clusterDomain}:4317`,
+    meshIdentity: { serviceAccountName: receiver, namespace },
+  };
+  return { proxy: { tracing: { enabled: true, collector: ours } } };
+}
+
+function forViz({ namespace, clusterDomain, jaeger }: JaegerValues): Values {
+  const scrapeJob = {
+    job_name: 'linkerd-tracing',
+    kubernetes_sd_configs: [{ role: 'pod', namespaces: { names: [namespace] } }],
+    relabel_configs: [
+      { action: 'keep', source_labels: ['__meta_kubernetes_pod_container_port_name'], regex: 'metrics' },
+      { action: 'replace', source_labels: ['__meta_kubernetes_pod_container_name'], target_label: 'component' },
+    ],
+  };
+  const ui = jaeger.enabled ? { jaegerUrl: `jaeger.${namespace}.svc.${clusterDomain}:16686` } : {};
+  return { viz: { ...ui, prometheus: { scrapeConfigs: [scrapeJob] } } };
+}
+
+const provides = (values: JaegerValues, install: Install): Values => ({
+  ...forProxies(values, install),
+  ...(install.publicValues.viz && forViz(values)),
+});
+
+export const jaeger = chartModule(CHART, { context: ({ values }) => values, rules: RULES, provides });

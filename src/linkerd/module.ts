@@ -1,0 +1,33 @@
+import type { Tree } from '../tree.js';
+import type { Fault } from '../values/fault.js';
+import type { Values } from '../values/types.js';
+import type { Chart, Extension } from '../charts/chart.js';
+import type { Install, Part } from './install.js';
+
+/** A fault, or the false value of the condition that would have led to one. */
+export type MaybeFault = Fault | false | undefined | '' | 0;
+
+/** Finds what a schema cannot: values that are wrong only together. */
+export type Rule<Own> = (values: Own, install: Install) => MaybeFault | readonly MaybeFault[];
+
+/** What a chart decides in code, so that its templates only show the shape of its objects. */
+export interface Logic<Own> {
+  /** What its templates read. */
+  readonly context: (part: Part<Own>, install: Install) => object;
+  readonly rules?: readonly Rule<Own>[];
+  /** Values that it lays beneath the user's, anywhere in the tree. */
+  readonly provides?: (values: Own, install: Install) => Values | undefined;
+  /** The file that a problem in those values is reported at. */
+  readonly providedIn?: string;
+}
+
+export interface ChartModule extends Chart, Logic<Tree> {}
+
+/** The module of a chart with values of its own. */
+export interface ValuesModule extends Extension, Logic<Tree> {}
+
+/** Joins a compiled chart to its logic. The logic is only ever given values that the chart's schema has completed. */
+export const chartModule = <Compiled extends Chart, Own extends Tree>(
+  chart: Compiled,
+  logic: Logic<Own>,
+): Compiled & Logic<Tree> => ({ ...chart, ...(logic as Logic<Tree>) });

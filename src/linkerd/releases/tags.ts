@@ -1,0 +1,74 @@
+import type { Release } from './release.js';
+import { NEWEST, OLDEST_EDGE_OF_NEWEST, RELEASES } from './releases.js';
+
+/** The release that a tag is rendered as. An error or a warning reads on after "linkerdVersion is TAG, ". */
+export interface ReleaseChoice {
+  readonly release: Release;
+  readonly error?: string;
+  readonly warning?: string;
+}
+
+const EDGE = /edge-(\d{1,4})\.(\d{1,2})\.(\d{1,3})/;
+/** As in enterprise-2.19.4. */
+const NUMBERED = /(?<![\d.])2\.(\d{1,3})(?!\d)/;
+const NAMES_LINKERDS_NUMBER = /^(stable|enterprise)-2\./;
+
+export const releaseName = ({ tag, number }: Release): string => (number ? `${tag} (${number})` : tag);
+
+/** An edge tag's place in time, in months. Its last number only counts the releases of that month. */
+function monthOf(tag: string): number | undefined {
+  const [, year, month, count] = EDGE.exec(tag) ?? [];
+  return year === undefined ? undefined : Number(year) * 12 + Number(month) + Number(count) / 1000;
+}
+
+const monthOfKnown = (tag: string): number => monthOf(tag) ?? 0;
+
+function refused(nearest: Release): ReleaseChoice {
+  const known = RELEASES.filter(({ number }) => number).map(releaseName);
+  return {
+    release: nearest,
+    error: `which cannot be rendered. The nearest that can is ${releaseName(nearest)}. The choices are ${known.join(', ')} and any edge tag from ${OLDEST_EDGE_OF_NEWEST} on.`,
+  };
+}
+
+const guessed = (release: Release): ReleaseChoice => ({
+  release,
+  warning: `which is not one of Linkerd's edge tags, so it is rendered as ${releaseName(release)}. To choose another release, set linkerdVersion to that and put this tag in controllerImageVersion and proxy.image.version.`,
+});
+
+function ofEdgeTag(month: number): ReleaseChoice {
+  const distance = ({ tag }: Release): number => Math.abs(monthOfKnown(tag) - month);
+  const nearest = RELEASES.reduce((best, release) => (distance(release) < distance(best) ? release : best));
+  if (distance(nearest) === 0) return { release: nearest };
+  if (month < monthOfKnown(OLDEST_EDGE_OF_NEWEST)) return refused(nearest);
+  if (month < monthOfKnown(NEWEST.tag)) return { release: NEWEST };
+  return {
+    release: NEWEST,
+    warning: `which is newer than this version of linkerd-render knows, so it is rendered as ${NEWEST.tag}. Look for a newer linkerd-render.`,
+  };
+}
+
+function ofVendorTag(tag: string): ReleaseChoice {
+  const minor = Number(NUMBERED.exec(tag)?.[1]);
+  const [oldest = NEWEST] = RELEASES;
+  if (NAMES_LINKERDS_NUMBER.test(tag) && minor < Number(oldest.number?.slice('2.'.length))) return refused(oldest);
+  return guessed(RELEASES.find(({ number }) => number === `2.${minor}`) ?? NEWEST);
+}
+
+/** The release that an image tag belongs to. */
+export function chooseRelease(tag: string): ReleaseChoice {
+  const month = monthOf(tag);
+  if (month === undefined) return ofVendorTag(tag.replace(/@.*/, ''));
+  const choice = ofEdgeTag(month);
+  return tag.startsWith('edge-') || choice.error ? choice : guessed(choice.release);
+}
+
+/** The numbered releases that a move from one tag to another would jump over, in either direction. */
+export function releasesBetween(from: string, to: string): Release[] {
+  const months = [from, to].map((tag) => {
+    const { release, error } = chooseRelease(tag);
+    return monthOf(tag) ?? (error ? 0 : monthOfKnown(release.tag));
+  });
+  const isBetween = (month: number): boolean => month > Math.min(...months) && month < Math.max(...months);
+  return RELEASES.filter(({ tag, number }) => number && isBetween(monthOfKnown(tag)));
+}
