@@ -1,7 +1,7 @@
 import { injectRun } from '../inject/inject.js';
 import { formatProblem, InputError, type Problem, refusal } from '../problems.js';
 import { render } from '../stages/render.js';
-import { canApplyAtOnce } from '../stages/selection.js';
+import { atOnceWarnings, canApplyAtOnce, NOT_AT_ONCE } from '../stages/selection.js';
 import { isTree, type Tree } from '../tree.js';
 import type { ValidateOptions } from '../install/check.js';
 import type { Values } from '../values/types.js';
@@ -21,12 +21,13 @@ function generate(items: readonly unknown[], spec: RenderSpec, readValues: Value
   const { layers, options } = readValues(spec);
   const { stages: selectors, secrets, syncWaves } = spec;
   const { stages, warnings } = render(layers, { ...options, stages: selectors, secrets, syncWaves });
-  if (selectors === undefined && !syncWaves && !canApplyAtOnce(stages)) {
-    throw refusal(
-      `This install has CNI or an extension. Applied at once, its pods would start before the plugin or the injector that they need. Set spec.syncWaves for Argo CD, or give each of these a kustomization of its own with spec.stages: ${stages.map(({ name }) => name).join(', ')}.`,
-    );
-  }
-  return { items: [...items, ...stages.flatMap(({ manifests }) => manifests)], problems: warnings };
+  const names = stages.map(({ name }) => name);
+  const advice = `Set spec.syncWaves for Argo CD, or give each of these a kustomization of its own with spec.stages: ${names.join(', ')}.`;
+  if (selectors === undefined && !syncWaves && !canApplyAtOnce(names)) throw refusal(`${NOT_AT_ONCE} ${advice}`);
+  return {
+    items: [...items, ...stages.flatMap(({ manifests }) => manifests)],
+    problems: [...warnings, ...(syncWaves ? [] : atOnceWarnings(stages, advice))],
+  };
 }
 
 function transform(items: readonly unknown[], spec: InjectSpec, readValues: ValuesReader): Outcome {

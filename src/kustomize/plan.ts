@@ -1,6 +1,6 @@
 import { type Problem, refusal } from '../problems.js';
 import { safeFields } from '../safe-text.js';
-import { needsWaiting } from '../stages/commands.js';
+import { canApplyAtOnce } from '../stages/selection.js';
 import { SYNC_WAVE } from '../stages/documents.js';
 import { changesBetween, type TreeChange } from './changes.js';
 import {
@@ -73,7 +73,7 @@ export function planWrite(source: TreeSource, { own, foreign }: Survey): TreePla
   const stages = inOrder([...files.keys()].map(stageOf), source.charts).filter((stage) =>
     files.has(`${stage}/${KUSTOMIZATION}`),
   );
-  const hasRoot = stages.length > 0 && (source.syncWaves || (source.charts.length === 1 && !stages.some(needsWaiting)));
+  const hasRoot = stages.length > 0 && (source.syncWaves || (source.charts.length === 1 && canApplyAtOnce(stages)));
   if (hasRoot) files.set(...kustomization(KUSTOMIZATION, stages));
 
   const warnings = [...source.warnings];

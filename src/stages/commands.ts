@@ -1,59 +1,68 @@
+import type { Manifest } from '../manifest.js';
+import { valueAt } from '../tree.js';
 import type { Stage } from './render.js';
 
 export interface Step {
   readonly stage: string;
   readonly appliedBy: Stage['appliedBy'];
-  /** Shell commands that apply the stage, and then wait until the next may follow. */
+  /** Shell commands that apply the stage, and then wait until the next may follow. Each stands on its own. */
   readonly commands: string[];
 }
 
 const shellWord = (word: string): string =>
   /^[\w./=:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
+export const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
 
-/** Whether later stages rely on this one's pods or definitions, so that applying them all at once could break them. */
-export const needsWaiting = (stageName: string): boolean =>
-  !['crds', 'config', 'components', 'activation'].includes(stageName);
+const renderCommand = ({ name }: Stage, valueArguments: readonly string[]): string =>
+  commandLine('linkerd-render', 'render', name, ...valueArguments);
 
-function waitsFor({ manifests }: Stage, render: string, kubectl: string): string[] {
-  const workloads = manifests.filter(({ kind }) => kind === 'Deployment' || kind === 'DaemonSet');
-  const kinds = [...new Set(workloads.map(({ kind }) => kind.toLowerCase()))].join(',');
-  const namespaces = new Set(workloads.map(({ metadata }) => metadata.namespace));
+/** kubectl cannot follow a rollout that waits for someone to delete the pods. */
+const rollsOut = ({ apiVersion, kind, spec }: Manifest): boolean =>
+  apiVersion === 'apps/v1' &&
+  ['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind) &&
+  valueAt(spec, ['updateStrategy', 'type']) !== 'OnDelete';
+
+/** Workloads are named, as their namespace may hold others. Without a limit, a DaemonSet is awaited for ever. */
+function rolloutArguments({ kind, metadata: { name, namespace } }: Manifest): string[] {
+  const where = namespace ? ['-n', namespace] : [];
+  return ['rollout', 'status', `${kind.toLowerCase()}/${name}`, ...where, '--timeout=10m'];
+}
+
+/** `source` is a command that prints the stage. */
+function kubectlCommands({ manifests }: Stage, source: string, kubectlArguments: readonly string[] = []): string[] {
+  const kubectl = (...words: string[]): string => commandLine('kubectl', ...kubectlArguments, ...words);
   const definitions = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
-  const names = definitions.map(({ metadata }) => `crd/${metadata.name}`).join(' ');
-  const established =
+  const established = ['wait', '--for', 'condition=established'];
+  const waitForDefinitions =
     definitions.length === manifests.length
-      ? `${render} | ${kubectl} wait --for condition=established -f -`
-      : `${kubectl} wait --for condition=established ${names}`;
+      ? `${source} | ${kubectl(...established, '-f', '-')}`
+      : kubectl(...established, ...definitions.map(({ metadata }) => `crd/${metadata.name}`));
   return [
-    ...(definitions.length > 0 ? [established] : []),
-    ...[...namespaces].map((namespace) => `${kubectl} rollout status ${kinds} -n ${namespace}`),
+    `${source} | ${kubectl('apply', '-f', '-')}`,
+    ...(definitions.length > 0 ? [waitForDefinitions] : []),
+    ...manifests.filter(rollsOut).map((workload) => kubectl(...rolloutArguments(workload))),
   ];
 }
 
 /** What to run, stage by stage. `valueArguments` are the flags that give the values, such as `-f prod.yaml`. */
-export function stepsFor(
+export const stepsFor = (
   stages: readonly Stage[],
   valueArguments: readonly string[] = [],
   kubectlArguments: readonly string[] = [],
-): Step[] {
-  const kubectl = commandLine('kubectl', ...kubectlArguments);
-  return stages.map((stage) => {
-    const render = commandLine('linkerd-render', 'render', stage.name, ...valueArguments);
-    return {
-      stage: stage.name,
-      appliedBy: stage.appliedBy,
-      commands: [`${render} | ${kubectl} apply -f -`, ...waitsFor(stage, render, kubectl)],
-    };
-  });
-}
+): Step[] =>
+  stages.map((stage) => ({
+    stage: stage.name,
+    appliedBy: stage.appliedBy,
+    commands: kubectlCommands(stage, renderCommand(stage, valueArguments), kubectlArguments),
+  }));
 
-/** The steps as a shell script, with who runs each. */
-export const formatSteps = (steps: readonly Step[]): string =>
-  steps
-    .map(
-      ({ stage, appliedBy, commands }, index) =>
-        `# ${index + 1}. ${stage}, as a ${appliedBy.replace('-', ' ')}\n${commands.join('\n')}\n`,
-    )
-    .join('\n');
+/** The same as a script. sh overlooks a failure at the start of a pipe, so each stage is rendered before its pipe. */
+export function scriptFor(stages: readonly Stage[], valueArguments: readonly string[]): string {
+  const steps = stages.map((stage, index) => [
+    `# ${index + 1}. ${stage.name}, as a ${stage.appliedBy.replace('-', ' ')}`,
+    `manifests=$(${renderCommand(stage, valueArguments)})`,
+    ...kubectlCommands(stage, `printf '%s\\n' "$manifests"`),
+  ]);
+  return [['#!/bin/sh', 'set -e'], ...steps].map((lines) => `${lines.join('\n')}\n`).join('\n');
+}

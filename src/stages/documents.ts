@@ -27,6 +27,15 @@ export const documentsIn = (yaml: string): { manifest: Manifest; text: string }[
     headsIn(piece).map((manifest, _, all) => ({ manifest, text: all.length === 1 ? piece : documentText(manifest) })),
   );
 
+/** The whole objects of these kinds whose text has `word`. No other object is parsed. */
+export function objectsOfKinds(yaml: string, kinds: readonly string[], word = ''): Manifest[] {
+  const mayBeOne = new RegExp(`kind\\W+(${kinds.join('|')})\\b`);
+  return splitDocuments(yaml)
+    .filter((piece) => piece.includes(word) && mayBeOne.test(piece))
+    .flatMap(manifestsIn)
+    .filter(({ kind }) => kinds.includes(kind));
+}
+
 const unlessSecretData = (piece: string): string[] =>
   documentsIn(piece).flatMap(({ manifest, text }) => (holdsSecretData(manifest) ? [] : [text]));
 

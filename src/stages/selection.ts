@@ -1,13 +1,44 @@
-import { type InputError, refusal } from '../problems.js';
-import { formatSteps, needsWaiting, stepsFor } from './commands.js';
+// Which stages may go into one stream, and so be applied at once.
+import type { Manifest } from '../manifest.js';
+import { type Problem, refuseErrors } from '../problems.js';
+import { isTree, type Tree, valueAt } from '../tree.js';
+import { objectsOfKinds } from './documents.js';
 import type { Stage } from './render.js';
 
-/** Whether one `kubectl apply` of these stages starts no pod before the CNI plugin or the injector that it needs. */
-export const canApplyAtOnce = (stages: readonly Stage[]): boolean => !stages.some(({ name }) => needsWaiting(name));
+type StageText = Pick<Stage, 'name' | 'yaml'>;
 
-/** Says why a whole install is not put in one stream, and what to run instead. */
-export function oneStreamRefusal(stages: readonly Stage[], valueArguments: readonly string[]): InputError {
-  return refusal(
-    `This install has CNI or an extension. Applied at once, its pods would start before the plugin or the injector that they need. Name a stage (or all), use --out DIR, or run these in order:\n\n${formatSteps(stepsFor(stages, valueArguments)).trimEnd()}`,
+/** Whether one `kubectl apply` of these stages starts no pod before the CNI plugin or the injector that it needs. */
+export const canApplyAtOnce = (stageNames: readonly string[]): boolean =>
+  stageNames.every((name) => ['crds', 'config', 'components', 'activation'].includes(name));
+
+export const NOT_AT_ONCE =
+  'This install has CNI or an extension. Applied at once, its pods would start before the plugin or the injector that they need.';
+
+export const WEBHOOK_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
+
+/** A webhook fails closed unless it says otherwise. */
+export const failClosedWebhooks = ({ webhooks }: Manifest): Tree[] =>
+  (Array.isArray(webhooks) ? webhooks : []).filter(isTree).filter(({ failurePolicy }) => failurePolicy !== 'Ignore');
+
+function servesIn(stages: readonly StageText[], webhook: Tree): boolean {
+  const { name, namespace } = (valueAt(webhook, ['clientConfig', 'service']) ?? {}) as Tree;
+  return stages.some(({ yaml }) =>
+    objectsOfKinds(yaml, ['Service'], String(name)).some(
+      ({ metadata }) => metadata.name === name && metadata.namespace === namespace,
+    ),
   );
+}
+
+/** Warns if these stages, applied at once, would switch on a webhook that fails closed before its server runs. */
+export function atOnceWarnings(stages: readonly StageText[], advice: string): Problem[] {
+  const early = stages.filter(
+    ({ name, yaml }) =>
+      name.endsWith('activation') &&
+      objectsOfKinds(yaml, WEBHOOK_KINDS).some((configuration) =>
+        failClosedWebhooks(configuration).some((webhook) => servesIn(stages, webhook)),
+      ),
+  );
+  if (early.length === 0) return [];
+  const message = `The webhooks in ${early.map(({ name }) => name).join(' and ')} fail closed, and stand here together with their servers. On a first install, they block what they guard, such as every new pod, until those servers are ready. ${advice}`;
+  return refuseErrors([{ severity: 'warning', code: 'invalid-option', path: 'stages', message }]);
 }

@@ -1,5 +1,7 @@
 import { treeSource } from '../../kustomize/source.js';
-import { canApplyAtOnce, oneStreamRefusal } from '../../stages/selection.js';
+import { refusal } from '../../problems.js';
+import { scriptFor } from '../../stages/commands.js';
+import { atOnceWarnings, canApplyAtOnce, NOT_AT_ONCE } from '../../stages/selection.js';
 import { render, type Stage } from '../../stages/render.js';
 import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
@@ -56,10 +58,13 @@ export function run(args: string[]): number {
   const renderOptions = { ...options, stages: selectors, secrets, syncWaves };
   if (out !== undefined) return loadTreeOutput()(out, treeSource(layers, renderOptions), check);
   const { stages, warnings } = render(layers, renderOptions);
-  if (selectors === undefined && !syncWaves && !canApplyAtOnce(stages)) {
-    throw oneStreamRefusal(stages, valueArguments(flags, options));
+  if (selectors === undefined && !syncWaves && !canApplyAtOnce(stages.map(({ name }) => name))) {
+    printProblems(refusal(`${NOT_AT_ONCE} Name a stage (or all), use apply or --out DIR, or run this script:`).problems);
+    printNotice(`\n${scriptFor(stages, valueArguments(flags, options))}`);
+    return 1;
   }
-  printProblems(warnings);
+  const advice = 'Use linkerd-render apply, or the script that linkerd-render stages prints.';
+  printProblems([...warnings, ...(syncWaves ? [] : atOnceWarnings(stages, advice))]);
   if (stages.length === 0) printNotice(`With these values there is nothing in ${positionals.join(' or ')}.\n`);
   print(flags.output === 'json' ? asJson(stages) : stages.map(({ yaml }) => yaml).join(''));
   return 0;

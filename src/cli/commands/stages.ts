@@ -1,4 +1,4 @@
-import { formatSteps, stepsFor } from '../../stages/commands.js';
+import { scriptFor, stepsFor } from '../../stages/commands.js';
 import { outline } from '../../stages/outline.js';
 import { outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printProblems } from '../output.js';
@@ -9,12 +9,12 @@ export const help = `Lists the install's stages in order, with who applies each 
 
 Usage: linkerd-render stages [STAGE...] [FLAGS]
 
-  -o, --output FORMAT     text (default), which is a shell script, or json
+  -o, --output FORMAT     text (default), which is a script for sh that stops at the first failure, or json
   --secrets MODE          include (default), or omit, to be passed on to the commands
 
 ${VALUE_FLAGS_HELP}
 Examples:
-  linkerd-render stages -f credentials.yaml --preset ha
+  linkerd-render stages -f credentials.yaml --preset ha > install.sh
   linkerd-render stages --set cniEnabled=true,viz.enabled=true -o json
 `;
 
@@ -26,8 +26,8 @@ export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { layers, options } = readValues(flags);
   const { install, stages } = outline(layers, { ...options, stages: positionals.length > 0 ? positionals : undefined });
-  const steps = stepsFor(stages, valueArguments(flags, options));
+  const given = valueArguments(flags, options);
   printProblems(install.warnings);
-  print(flags.output === 'json' ? jsonText(steps) : formatSteps(steps));
+  print(flags.output === 'json' ? jsonText(stepsFor(stages, given)) : scriptFor(stages, given));
   return 0;
 }
