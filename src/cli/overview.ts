@@ -32,7 +32,7 @@ ${Object.entries(COMMANDS)
 
 Examples:
   linkerd-render credentials --out credentials.yaml
-  linkerd-render render -f credentials.yaml --preset ha | kubectl apply -f -
+  linkerd-render render -f credentials.yaml | kubectl apply -f -
   linkerd-render inject deployment.yaml | kubectl apply -f -
 
 Run linkerd-render COMMAND --help for its flags.

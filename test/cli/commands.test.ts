@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { COMMANDS } from '../../src/cli/overview.js';
-import { presets, render } from '../../src/index.js';
+import { render } from '../../src/index.js';
 import { COMMAND, folderWith, run } from '../support/command-line.js';
 import { CREDENTIALS, CREDENTIALS_FILE } from '../support/credentials.js';
 import { runtimeValuesOf } from '../support/install.js';
@@ -12,11 +12,11 @@ const runtimeValues = (args, options) =>
   runtimeValuesOf(JSON.parse(run(['render', 'components', '-o', 'json', ...F, ...args], options).stdout).items);
 
 test('render prints what the library gives, and nothing else', () => {
-  const { status, stdout, stderr } = run(['render', '--preset', 'ha', ...F]);
+  const { status, stdout, stderr } = run(['render', ...F]);
   assert.equal([status, stderr], [0, '']);
   assert.is(
     stdout,
-    render([presets.ha, CREDENTIALS])
+    render(CREDENTIALS)
       .stages.map(({ yaml }) => yaml)
       .join(''),
   );
@@ -97,7 +97,7 @@ test('wrong usage exits 2 with a suggestion', () => {
 test('with CNI, one stream is refused with the commands to run in order', () => {
   const { status, stdout, stderr } = run(['render', ...F, '--set', 'cniEnabled=true']);
   assert.equal([status, stdout], [1, '']);
-  assert.equal(stderr.match(/(?<=^linkerd-render render )\w+(?=.* apply)/gm), ['crds', 'config', 'cni', 'components']);
+  assert.equal(stderr.match(/(?<=\$\(linkerd-render render )\w+/g), ['crds', 'config', 'cni', 'components']);
   assert.is(run(['render', 'all', ...F, '--set', 'cniEnabled=true']).status, 0);
 });
 

@@ -55,7 +55,11 @@ test('it waits for each workload by name, for a limited time', () => {
     metadata: { name, namespace: 'n' },
     spec: { updateStrategy: { type } },
   });
-  const stage = { name: 'a', appliedBy: 'namespace-admin', manifests: [set('a', 'RollingUpdate'), set('b', 'OnDelete')] };
+  const stage = {
+    name: 'a',
+    appliedBy: 'namespace-admin',
+    manifests: [set('a', 'RollingUpdate'), set('b', 'OnDelete')],
+  };
   assert.equal(scriptFor([stage], []).match(/statefulset\/\w+/g), ['statefulset/a']);
 });
 
@@ -67,7 +71,9 @@ test('the refusal of one stream ends with the same script', () => {
 
 test('only webhooks that fail closed, in one stream with their servers, draw a warning', () => {
   const warned = (values, stages) =>
-    atOnceWarnings(render([CREDENTIALS, values], { stages }).stages, '').map(({ message }) => message.split(' fail')[0]);
+    atOnceWarnings(render([CREDENTIALS, values], { stages }).stages, '').map(
+      ({ message }) => message.split(' fail')[0],
+    );
   const viz = (failurePolicy) => ({ viz: { enabled: true, tapInjector: { failurePolicy } } });
   assert.equal(warned(presets.ha), ['The webhooks in activation']);
   assert.equal(warned(presets.ha, ['config', 'activation']), []);

@@ -59,7 +59,9 @@ export function run(args: string[]): number {
   if (out !== undefined) return loadTreeOutput()(out, treeSource(layers, renderOptions), check);
   const { stages, warnings } = render(layers, renderOptions);
   if (selectors === undefined && !syncWaves && !canApplyAtOnce(stages.map(({ name }) => name))) {
-    printProblems(refusal(`${NOT_AT_ONCE} Name a stage (or all), use apply or --out DIR, or run this script:`).problems);
+    printProblems(
+      refusal(`${NOT_AT_ONCE} Name a stage (or all), use apply or --out DIR, or run this script:`).problems,
+    );
     printNotice(`\n${scriptFor(stages, valueArguments(flags, options))}`);
     return 1;
   }
