@@ -1,7 +1,7 @@
 import { loadAll } from 'js-yaml';
 import { inject, preview, uninject } from 'linkerd-render';
 import { generate } from 'linkerd-render/credentials';
-import { type Baseline, type Job, NODE, type Save } from './job.js';
+import { type Baseline, type Bench, type Job, NODE } from './job.js';
 import { ours } from './measure.js';
 import { deployments } from './workloads.js';
 
@@ -20,7 +20,7 @@ const withAnnotations = (count: number): string => {
   return `apiVersion: v1\nkind: Pod\nmetadata:\n  name: noted\n  annotations:\n${annotations}spec:\n  containers:\n  - {name: app, image: app}\n`;
 };
 
-export function injectJobs(save: Save): Job[] {
+export function jobs({ save }: Bench): Job[] {
   const values = { identityTrustAnchorsPEM: generate().values.identityTrustAnchorsPEM };
   const anchors = `-f ${save('anchors.yaml', values)}`;
   const annotated = (text: string): string => inject(text).output;

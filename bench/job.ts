@@ -21,7 +21,22 @@ export interface Job {
   readonly target?: string;
 }
 
+export const against = (name: string, ...runs: Process[]): Baseline => ({ name, runs, reads: 'faster' });
+
 export const NODE: Baseline = { name: '`node -e 0`', runs: [{ argv: [process.execPath, '-e', '0'] }], reads: 'times' };
 
 /** Saves a file in the benchmark's folder, and gives its name. Anything but text is saved as YAML. */
 export type Save = (name: string, content: unknown) => string;
+
+export interface Bench {
+  /** Of linkerd/linkerd2. */
+  readonly checkout: string;
+  /** Where processes run, and the package is installed. */
+  readonly folder: string;
+  readonly save: Save;
+}
+
+/** Each bench/GROUP-jobs.ts. A job that measures itself is given as its finished row. */
+export interface JobFile {
+  readonly jobs: (bench: Bench) => Iterable<Job> | AsyncIterable<Job | string>;
+}

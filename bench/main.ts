@@ -1,33 +1,37 @@
-// npm run bench -- LINKERD_CHECKOUT [--only TEXT] [--write]
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeYaml } from '../src/yaml/write.js';
-import { checkRow } from './check-job.js';
-import { injectJobs } from './inject-jobs.js';
-import type { Job, Save } from './job.js';
+import { project } from './installed.js';
+import type { Job, JobFile, Save } from './job.js';
 import { median, Stopwatch, warmCall } from './measure.js';
-import { renderJobs } from './render-jobs.js';
 import { HEADER, rowOf } from './table.js';
 
 const PAGE = 'docs/performance.md';
+const FIRST = 'headline';
+const GROUPS = [
+  ...new Set([FIRST, ...readdirSync('bench').flatMap((file) => /^(.+)-jobs\.ts$/.exec(file)?.[1] ?? [])]),
+];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: 'string' }, write: { type: 'boolean' } },
 });
-const [checkout] = positionals;
-if (checkout === undefined || (flags.write && flags.only)) {
-  console.error(`Usage: npm run bench -- LINKERD_CHECKOUT [--only TEXT | --write]
-LINKERD_CHECKOUT is a clone of linkerd/linkerd2 at edge-26.8.3. helm and kubectl come from PATH, as do the
-API server's programs for the row of check. --only runs the rows whose name holds TEXT; --write updates ${PAGE}.`);
+const [checkout, ...chosen] = positionals;
+const isPart = chosen.length > 0 || flags.only !== undefined;
+if (checkout === undefined || (flags.write && isPart) || chosen.some((group) => !GROUPS.includes(group))) {
+  console.error(`Usage: npm run bench -- LINKERD_CHECKOUT [GROUP...] [--only TEXT]
+       npm run bench -- LINKERD_CHECKOUT --write
+
+LINKERD_CHECKOUT is a clone of linkerd/linkerd2 at edge-26.8.3. The programs that we are compared with come from PATH.
+A GROUP is one of ${GROUPS.join(', ')}; all run by default.
+--only runs the rows whose name holds TEXT. --write updates ${PAGE}.`);
   process.exit(2);
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'linkerd-render-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const folder = project();
 const stopwatch = new Stopwatch(folder);
 const save: Save = (name, content) => {
   writeFileSync(join(folder, name), typeof content === 'string' ? content : writeYaml(content));
@@ -48,7 +52,6 @@ async function measure(job: Job): Promise<string> {
 }
 
 const output = (program: string, ...args: string[]): string => execFileSync(program, args, { encoding: 'utf8' }).trim();
-const isWanted = (name: string): boolean => name.includes(flags.only ?? '');
 const lines: string[] = [];
 function add(line: string): void {
   lines.push(line);
@@ -56,11 +59,14 @@ function add(line: string): void {
 }
 
 add(HEADER);
-for (const jobs of [() => renderJobs(checkout, folder, save), () => injectJobs(save)]) {
-  for (const job of jobs().filter(({ name }) => isWanted(name))) add(await measure(job));
+for (const group of chosen.length > 0 ? chosen : GROUPS) {
+  const { jobs } = (await import(`./${group}-jobs.js`)) as JobFile;
+  for await (const job of jobs({ checkout, folder, save })) {
+    if (typeof job === 'string') add(job);
+    else if (job.name.includes(flags.only ?? '')) add(await measure(job));
+  }
 }
-if (isWanted('check')) add(await checkRow());
-if (isWanted('fleet')) {
+if (!isPart) {
   const heap = output(process.execPath, '--expose-gc', '--import', 'tsx', 'bench/fleet.ts');
   add(`\nA fleet in one process: after 1,000, 2,000 and 3,000 different clusters, the heap holds ${heap} MB.`);
 }

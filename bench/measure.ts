@@ -1,17 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { project } from './installed.js';
 
 /** A program with its arguments, and a file for its standard input. */
 export interface Process {
   readonly argv: readonly string[];
   readonly input?: string;
+  readonly env?: NodeJS.ProcessEnv;
 }
 
-export const COMMAND = resolve('dist/cli/main.cjs');
-
 export const ours = (line: string, input?: string): Process => ({
-  argv: [process.execPath, COMMAND, ...line.split(' ')],
+  argv: [process.execPath, join(project(), 'node_modules/.bin/linkerd-render'), ...line.split(' ')],
   input,
 });
 
@@ -30,14 +30,14 @@ export class Stopwatch {
   }
 
   /** Wall time in milliseconds. */
-  run({ argv: [program = '', ...args], input }: Process): number {
+  run({ argv: [program = '', ...args], input, env }: Process): number {
     const files = [join(this.folder, 'stdout'), join(this.folder, 'stderr')] as const;
     const stdio = [
       input ? openSync(join(this.folder, input), 'r') : ('ignore' as const),
       ...files.map((file) => openSync(file, 'w')),
     ];
     const start = performance.now();
-    const { status, error } = spawnSync(program, args, { cwd: this.folder, env: this.env, stdio });
+    const { status, error } = spawnSync(program, args, { cwd: this.folder, env: { ...this.env, ...env }, stdio });
     const elapsed = performance.now() - start;
     for (const descriptor of stdio) if (descriptor !== 'ignore') closeSync(descriptor);
     if (status !== 0)
@@ -58,8 +58,8 @@ export class Stopwatch {
   }
 
   /** The peak resident memory of a Node process, in megabytes. */
-  peakMemory({ argv: [node = '', ...args], input }: Process): number {
-    this.run({ argv: [node, '--require', resolve('bench/peak-memory.cjs'), ...args], input });
+  peakMemory({ argv: [node = '', ...args], input, env }: Process): number {
+    this.run({ argv: [node, '--require', resolve('bench/peak-memory.cjs'), ...args], input, env });
     return Number(readFileSync(join(this.folder, 'peak-memory'), 'utf8')) / 1e6;
   }
 }

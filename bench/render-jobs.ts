@@ -3,13 +3,11 @@ import { images, type Rendered, render, type Values, validate } from 'linkerd-re
 import { generate, inspect } from 'linkerd-render/credentials';
 import { checkTree, loadExtension, writeTree } from 'linkerd-render/node';
 import { helmRuns } from './helm.js';
-import { type Baseline, type Job, NODE, type Save } from './job.js';
+import { against, type Bench, type Job, NODE } from './job.js';
 import { ours, type Process } from './measure.js';
 
 const FIVE_CHARTS: Values = { cniEnabled: true, viz: { enabled: true }, multicluster: { enabled: true } };
 const EVERYTHING: Values = { ...FIVE_CHARTS, jaeger: { enabled: true } };
-const CONTROL_PLANE = ['config', 'components'];
-const NEW_CREDENTIALS = 300;
 
 /** No two are alike. */
 export const clusterValues = (index: number): Values => ({
@@ -35,14 +33,12 @@ const withLinks = (count: number): Values => ({
   },
 });
 
-export function renderJobs(checkout: string, folder: string, save: Save): Job[] {
+export function jobs({ checkout, folder, save }: Bench): Job[] {
   const credentials = generate(EVERYTHING).values;
   const { viz, ...root } = credentials;
   for (const [name, values] of Object.entries({ 'control-plane': root, viz, crds: {}, cni: {}, multicluster: {} }))
     save(`helm-${name}.yaml`, values);
   const helm = helmRuns(checkout, folder);
-  const against = (name: string, ...runs: Baseline['runs']): Baseline => ({ name, runs, reads: 'faster' });
-  const helmControlPlane = against('`helm template`', helm.controlPlane);
 
   const flags = (values: unknown, name: string): string =>
     `-f ${save('credentials.yaml', credentials)} -f ${save(`${name}.yaml`, values)}`;
@@ -50,8 +46,6 @@ export function renderJobs(checkout: string, folder: string, save: Save): Job[] 
   const options = { kubeVersion: '1.34.0', now: new Date() };
   const rendering = (values: Values, stages?: string[]) => (index: number) =>
     bytesOf(render([credentials, values, clusterValues(index)], { ...options, stages }));
-  const controlPlane = (): Process => ours(`render config components --kube-version 1.34.0 -f helm-control-plane.yaml`);
-  const fleet = Array.from({ length: 2 * NEW_CREDENTIALS }, () => generate().values);
   const extension = loadExtension('examples/extension');
   const extensionOn = { [extension.name]: { enabled: true } };
   const links = (count: number): Process => ours(`render multicluster ${flags(withLinks(count), `links-${count}`)}`);
@@ -64,36 +58,6 @@ export function renderJobs(checkout: string, folder: string, save: Save): Job[] 
   let made = 0;
 
   return [
-    {
-      name: 'control plane, as a process',
-      process: controlPlane,
-      baseline: helmControlPlane,
-      rounds: 31,
-      target: '4x, then 6x; 80 MB',
-    },
-    {
-      name: 'control plane, as a process',
-      process: controlPlane,
-      baseline: against('Helm without its key generation', helm.withoutKeys),
-      rounds: 31,
-    },
-    {
-      name: 'control plane, as a call',
-      call: rendering({}, CONTROL_PLANE),
-      calls: 2000,
-      baseline: helmControlPlane,
-      rounds: 31,
-      target: '100x, then 200x',
-    },
-    {
-      name: 'the same, with new credentials each call',
-      call: (index) =>
-        bytesOf(render([fleet[index] ?? {}, clusterValues(index)], { ...options, stages: CONTROL_PLANE })),
-      calls: NEW_CREDENTIALS,
-      baseline: helmControlPlane,
-      rounds: 31,
-      target: '100x, then 200x',
-    },
     {
       name: 'five charts',
       process: () => ours(`render all ${five}`),

@@ -28,7 +28,7 @@ async function timed(run: () => Run): Promise<number> {
 }
 
 /** `check` of a whole install on an API server on loopback, beside one `kubectl get` of the same objects. */
-export async function checkRow(): Promise<string> {
+export async function* jobs(): AsyncIterable<string> {
   const harness = (await import(new URL('../test/cluster/support/install.ts', import.meta.url).href)) as Harness;
   const install = await harness.prepare();
   const { cluster, layers, stages } = install;
@@ -38,7 +38,7 @@ export async function checkRow(): Promise<string> {
     const getAll = (): Run => cluster.kubectl(['get', '-f-', '-ojson'], stages.map(({ yaml }) => yaml).join(''));
     const pairs: [number, number][] = [];
     while (pairs.length < 5) pairs.push([await timed(() => install.command()), await timed(getAll)]);
-    return rowOf(
+    yield rowOf(
       {
         name: '`check`, on a local API server',
         baseline: { name: '`kubectl get` of the same objects', runs: [], reads: 'times' },
