@@ -1,43 +1,79 @@
-import { chmodSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
+import { readEntries, writeEsmEntry } from './entries.js';
+import { commandModules, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
+import { chunkName, lazyPlugin } from './lazy-plugin.js';
+import { noticesOf } from './notices.js';
 
-const SHARED: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const OUTPUT: OutputOptions = {
+  format: 'cjs',
+  minify: !process.env.READABLE,
+  charset: 'ascii',
+  comments: false,
+  externalLiveBindings: false,
+  generatedCode: { symbols: false },
+  strict: true,
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name].cjs',
+};
 
-/** The library's entries share chunks, so that there is one InputError, and leave their dependencies to npm. */
-async function bundleLibrary(): Promise<void> {
-  const entries = {
-    index: 'src/index.ts',
-    credentials: 'src/credentials/index.ts',
-    check: 'src/check/index.ts',
-    node: 'src/node/index.ts',
-  };
-  await build({
-    ...SHARED,
-    entryPoints: entries,
-    outdir: 'dist',
-    format: 'esm',
-    splitting: true,
-    chunkNames: 'chunks/[hash]',
-    packages: 'external',
+/** A user's bundle may be ESM, where a `require` that is left in it would fail. */
+const builtinsWithoutRequire: Plugin = {
+  name: 'builtins',
+  renderChunk: (code) =>
+    code.replace(/\brequire\(["'](?:node:)?([\w/]+)["']\)/g, (call, name: string) =>
+      builtinModules.includes(name) ? `process.getBuiltinModule("node:${name}")` : call,
+    ),
+};
+
+/** The library and the command's program, with their dependencies, as one set of chunks. */
+async function bundleChunks(): Promise<void> {
+  const entries = readEntries();
+  const lazy = lazyModules();
+  const loadedByName = ['src/problems.ts', 'src/cli/program.ts', ...commandModules(), ...lazy];
+  const { output } = await build({
+    input: Object.fromEntries([
+      ...entries.map(({ name, module }) => [name, `src/${module}.ts`]),
+      ...loadedByName.map((file) => [chunkName(file), file]),
+    ]),
+    platform: 'node',
+    external: /^\.\/[\w-]+\.cjs$/,
+    checks: { bundlerTimings: false },
+    makeAbsoluteExternalsRelative: false,
+    preserveEntrySignatures: 'allow-extension',
+    // Its main file also hooks into Node's `require`.
+    resolve: { alias: { handlebars$: 'handlebars/dist/cjs/handlebars.js' } },
+    plugins: [lazyPlugin(lazy), builtinsWithoutRequire],
+    output: {
+      ...OUTPUT,
+      dir: 'dist/lib',
+      codeSplitting: { groups: Object.entries(SHARED_CHUNKS).map(([name, test]) => ({ name, test })) },
+    },
   });
+  const chunks = output.filter((file): file is OutputChunk => file.type === 'chunk');
+  const exportsOf = (name: string): string[] =>
+    chunks.find(({ fileName }) => fileName === `${name}.cjs`)?.exports ?? [];
+  for (const entry of entries) {
+    // Bundlers keep or drop a CommonJS file whole, so these few come from a small one.
+    const problems = exportsOf(entry.name).filter((name) => exportsOf('problems').includes(name));
+    const rest = exportsOf(entry.name).filter((name) => !problems.includes(name));
+    writeEsmEntry(entry, { problems, [entry.name]: rest });
+  }
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(chunks.flatMap(({ moduleIds }) => moduleIds)));
+  mkdirSync('dist/types', { recursive: true });
+  writeFileSync('dist/types/package.json', '{"type": "commonjs"}\n');
 }
 
-/** The command line is CommonJS with its dependencies inside, which Node starts fastest. */
-async function bundleCommandLine(): Promise<void> {
-  const options: BuildOptions = {
-    ...SHARED,
-    outdir: 'dist/cli',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    minify: true,
-  };
-  await Promise.all([
-    build({ ...options, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } }),
-    build({ ...options, entryPoints: ['src/cli/program.ts'] }),
-  ]);
+async function bundleLauncher(): Promise<void> {
+  await build({
+    input: 'src/cli/main.ts',
+    platform: 'node',
+    output: { ...OUTPUT, dir: 'dist/cli', postBanner: '#!/usr/bin/env node' },
+  });
   chmodSync('dist/cli/main.cjs', 0o755);
 }
 
 export async function bundle(): Promise<void> {
-  await Promise.all([bundleLibrary(), bundleCommandLine()]);
+  await Promise.all([bundleChunks(), bundleLauncher()]);
 }

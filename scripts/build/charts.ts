@@ -54,28 +54,44 @@ export function readCharts(): { core: SourceChart[]; extensions: SourceChart[] }
 /** V8 parses JSON faster than it does object literals. */
 export const parsedJson = (value: unknown): string => `JSON.parse(${JSON.stringify(JSON.stringify(value))})`;
 
-export function templatesCode(templates: Record<string, CompiledTemplate>): string {
+/** Generated code is not type-checked. `src` is the way from it to src/. */
+const unchecked = (src: string): string => `// @ts-nocheck
+import type { Chart, ChartValues, Extension } from '${src}/charts/chart.js';
+import type { Template } from '${src}/engine/runtime.js';
+`;
+
+export function templatesCode(name: string, templates: Record<string, CompiledTemplate>, src: string): string {
   const entries = Object.entries(templates).map(
     ([name, { file, code }]) => `${JSON.stringify(name)}: { file: ${JSON.stringify(file)}, specification: ${code} }`,
   );
-  return `/* @__PURE__ */ once(() => ({\n${entries.join(',\n')}\n}))`;
+  return `${unchecked(src)}const TEMPLATES = {\n${entries.join(',\n')}\n};
+export const ${name} = (): Record<string, Template> => TEMPLATES;`;
 }
 
 function valuesCode({ schema, defaults }: SourceValues): string {
-  const { ajv, validate } = compileValidator(schema, { code: { source: true }, messages: false });
+  const { ajv, validate } = compileValidator(schema, { code: { source: true, esm: true }, messages: false });
   const canonical = canonicalDefaults(schema, defaults);
   const faults = [...schemaFaults({ schema, defaults, validate }, defaults, []), ...canonical.faults];
   if (faults.length > 0) throw new Error(faults.map(({ message }) => `values.yaml: ${message}`).join('\n'));
   const validator = standaloneCode.default(ajv, validate);
   if (validator.includes('require(')) throw new Error("A built-in schema uses a keyword that needs ajv's run time.");
-  return `once(() => {
-    const module = {};
-    ${validator}
-    return { schema: ${parsedJson(withoutDescriptions(schema))}, defaults: ${parsedJson(canonical.values)}, validate: module.exports };
-  })`;
+  return `${unchecked('../..')}${validator.replace(/export (?=const validate)|export default \w+;/g, '')}
+const VALUES = { schema: ${parsedJson(withoutDescriptions(schema))}, defaults: ${parsedJson(canonical.values)}, validate };
+export const values = (): ChartValues => VALUES;`;
 }
 
-export function chartCode({ facts, templates, values }: SourceChart): string {
-  const own = values ? `, values: ${valuesCode(values)}, presets: ${JSON.stringify(values.presets)}` : '';
-  return `{ ${JSON.stringify(facts).slice(1, -1)}, templates: ${templatesCode(templates)}${own} }`;
+/** A chart's modules by their paths in src/generated/. The large ones stand apart, to be loaded when they are used. */
+export function chartModules({ facts, templates, values }: SourceChart): Record<string, string> {
+  const { name } = facts;
+  const parts = {
+    templates: templatesCode('templates', templates, '../..'),
+    ...(values && { values: valuesCode(values) }),
+  };
+  const imports = Object.keys(parts).map((part) => `import { ${part} } from '../${part}/${name}.js';\n`);
+  const data = JSON.stringify({ ...facts, presets: values?.presets }).slice(1, -1);
+  return {
+    ...Object.fromEntries(Object.entries(parts).map(([part, code]) => [`${part}/${name}`, code])),
+    [`charts/${name}`]: `${unchecked('../..')}${imports.join('')}
+export const CHART: ${values ? 'Extension' : 'Chart'} = { ${data}, ${Object.keys(parts).join(', ')} };`,
+  };
 }

@@ -1,17 +1,15 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { argumentsOf, type SourceValues } from '../../src/compiler/compile-chart.js';
 import { bundle } from './bundle.js';
-import { chartCode, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
+import { chartModules, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
 import { resolvedTypes } from './resolved-types.js';
 import { editorSchema, valuesTypes, wholeSchema } from './values-types.js';
 
-const unchecked = (src: string): string => `// @ts-nocheck
-import type { Chart, Extension } from '${src}/charts/chart.js';
-import type { Template } from '${src}/engine/runtime.js';
-import { once } from '${src}/once.js';
-`;
-
-const generate = (name: string, code: string): void => writeFileSync(`src/generated/${name}.ts`, `${code}\n`);
+function generate(name: string, code: string): void {
+  mkdirSync(dirname(`src/generated/${name}`), { recursive: true });
+  writeFileSync(`src/generated/${name}.ts`, `${code}\n`);
+}
 
 for (const folder of ['dist', 'src/generated']) {
   rmSync(folder, { recursive: true, force: true });
@@ -21,10 +19,7 @@ for (const folder of ['dist', 'src/generated']) {
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 generate('version', `export const VERSION = '${version}';`);
 
-generate(
-  'partials',
-  `${unchecked('..')}export const sharedPartials: () => Record<string, Template> = ${templatesCode(sharedPartials)};`,
-);
+generate('partials', templatesCode('sharedPartials', sharedPartials, '..'));
 generate(
   'extension-format',
   `export const SHARED_DEFINITIONS: Record<string, unknown> = ${parsedJson(sharedDefinitions)};
@@ -33,11 +28,7 @@ export const PARTIAL_ARGUMENTS: Record<string, string[]> = ${parsedJson(argument
 
 const { core, extensions } = readCharts();
 const charts = [...core, ...extensions];
-mkdirSync('src/generated/charts');
-for (const chart of charts) {
-  const type = chart.values ? 'Extension' : 'Chart';
-  generate(`charts/${chart.facts.name}`, `${unchecked('../..')}export const CHART: ${type} = ${chartCode(chart)};`);
-}
+for (const [name, code] of charts.flatMap((chart) => Object.entries(chartModules(chart)))) generate(name, code);
 generate('resolved-values', resolvedTypes(charts));
 
 const { 'control-plane': root, ...subtrees } = Object.fromEntries(

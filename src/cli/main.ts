@@ -1,6 +1,6 @@
 import { VERSION } from '../generated/version.js';
 import { didYouMean } from '../suggest.js';
-import { loadProgram } from './load-program.js';
+import { runProgram } from './load-program.js';
 import { print, printFailure, printNotice, printWrongUsage } from './output.js';
 import { COMMANDS, EQUIVALENTS, isHelp, OVERVIEW } from './overview.js';
 
@@ -20,7 +20,7 @@ async function main([name, ...args]: string[]): Promise<number> {
       : didYouMean(name, Object.keys(COMMANDS));
     return printWrongUsage(`${name} is not a command.${hint}`);
   }
-  return loadProgram(__dirname).runCommand(name, args);
+  return runProgram(`${__dirname}/../lib`, name, args);
 }
 
 void main(process.argv.slice(2))

@@ -3,8 +3,8 @@ import { type Command, UsageError } from './command.js';
 import { print, printProblems, printWrongUsage } from './output.js';
 import { isHelp } from './overview.js';
 
-/** The bundler sets up a module that is loaded with `require` only then, so a run pays for one command alone. */
-const loadCommand = (name: string): Command => require(`./commands/${name}.ts`) as Command;
+/** The build makes a chunk of each module in commands/, so a run pays for one command alone. */
+const loadCommand = (name: string): Command => require(`./cli-commands-${name}.cjs`) as Command;
 
 /** Runs a command, turns its refusals into words, and gives the exit code. */
 export async function runCommand(name: string, args: string[]): Promise<number> {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Extension } from '../charts/chart.js';
 import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import { LIMITS } from '../limits.js';
+import { loadExtension } from '../node/load-extension.js';
 import { displayName } from '../node/read-text.js';
 import { attempt, InputError, type Problem } from '../problems.js';
 import { Assigner, parseAssignments, type Reading } from '../values/layers/assignments.js';
@@ -59,16 +60,9 @@ function addAssignments(assigner: Assigner, flag: ListFlag, reading: Reading, te
   }
 }
 
-/** The compilers that an extension needs are loaded only when one is given. */
-function loadExtensions(folders: readonly string[]): Extension[] {
-  if (folders.length === 0) return [];
-  const { loadExtension } = require('../node/load-extension.js') as typeof import('../node/load-extension.js');
-  return folders.map((folder) => loadExtension(folder));
-}
-
 /** The layers that the flags stand for, and the options with which the command line always checks them. */
 export function readValues(flags: ValueFlags): GivenValues {
-  const extensions = loadExtensions(flags.extension ?? []);
+  const extensions = (flags.extension ?? []).map((folder) => loadExtension(folder));
   const presets = (flags.preset ?? []).map((name) => {
     const preset = choice('--preset', name === 'certManager' ? 'cert-manager' : name, ['ha', 'cert-manager']);
     return withOrigin(presetOf(preset === 'ha' ? 'ha' : 'certManager', extensions), { file: `--preset ${name}` });

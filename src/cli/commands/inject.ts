@@ -10,7 +10,7 @@ import {
   WORKLOAD_FLAGS,
   WORKLOAD_FLAGS_HELP,
 } from '../workload-command.js';
-import type * as WithValues from '../inject-with-values.js';
+import { injectWithValues } from '../inject-with-values.js';
 
 export const help = `Adds workloads to the mesh, and prints them with all else as it was.
 By default it only annotates them for the cluster's injector, and needs no values.
@@ -36,16 +36,13 @@ const FLAGS = {
   annotation: { type: 'string', multiple: true },
 } as const;
 
-/** The values and the templates are loaded only when needed, which plain annotating never does. */
-const loadWithValues = (): typeof WithValues => require('../inject-with-values.js') as typeof WithValues;
-
 export function run(args: string[]): number {
   const { values: flags, positionals: paths } = parseFlags(args, FLAGS);
   checkUsage(paths, flags);
   const [annotations, podTemplates] = [pairs('--annotation', flags.annotation), podTemplatesIn(flags)];
   const mode = flags.manual || flags.advanced ? 'manual' : 'annotate';
   if (mode === 'manual' || Object.keys(VALUE_FLAGS).some((flag) => flag in flags)) {
-    return loadWithValues().injectWithValues(paths, flags, { mode, annotations, podTemplates });
+    return injectWithValues(paths, flags, { mode, annotations, podTemplates });
   }
   const annotation = annotateRun(annotations, podTemplates);
   return runOverSources(readSources(paths), annotation, flags);

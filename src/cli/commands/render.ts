@@ -5,7 +5,7 @@ import { atOnceWarnings, canApplyAtOnce, NOT_AT_ONCE } from '../../stages/select
 import { render, type Stage } from '../../stages/render.js';
 import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
-import type { outputTree } from '../tree.js';
+import { outputTree } from '../tree.js';
 import { readValues, valueArguments } from '../read-values.js';
 import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 
@@ -43,9 +43,6 @@ export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 const asJson = (stages: Stage[]): string =>
   jsonText({ apiVersion: 'v1', kind: 'List', items: stages.flatMap(({ manifests }) => manifests) });
 
-/** Loaded only when needed, so that printing does not wait for it. */
-const loadTreeOutput = (): typeof outputTree => (require('../tree.js') as { outputTree: typeof outputTree }).outputTree;
-
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const syncWaves = flags['sync-waves'];
@@ -56,7 +53,7 @@ export function run(args: string[]): number {
   const { layers, options } = readValues(flags);
   const selectors = positionals.length > 0 ? positionals : undefined;
   const renderOptions = { ...options, stages: selectors, secrets, syncWaves };
-  if (out !== undefined) return loadTreeOutput()(out, treeSource(layers, renderOptions), check);
+  if (out !== undefined) return outputTree(out, treeSource(layers, renderOptions), check);
   const { stages, warnings } = render(layers, renderOptions);
   if (selectors === undefined && !syncWaves && !canApplyAtOnce(stages.map(({ name }) => name))) {
     printProblems(

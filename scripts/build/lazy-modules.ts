@@ -1,0 +1,35 @@
+import { readdirSync } from 'node:fs';
+
+const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => `${folder}/${name}`);
+
+/**
+ * Modules that the package loads when one of their functions is first called, together with whatever only they import.
+ * The source imports them like any other. Importing anything but a function from one loads it at once.
+ */
+export const lazyModules = (): string[] => [
+  'src/cli/inject-with-values.ts',
+  'src/cli/tree.ts',
+  'src/generated/partials.ts',
+  ...filesIn('src/generated/templates'),
+  ...filesIn('src/generated/values'),
+  'src/inject/inject.ts',
+  'src/inject/preview/preview.ts',
+  'src/inject/uninject.ts',
+  'src/node/load-extension.ts',
+  'src/stages/images.ts',
+  'src/stages/render.ts',
+  'src/values/layers/parse.ts',
+];
+
+/** The program loads these by the command's name. */
+export const commandModules = (): string[] => filesIn('src/cli/commands');
+
+/**
+ * Each file that Node loads has a cost, so what is always needed together is one chunk. A chunk takes all that its
+ * modules import, but for what an earlier one took.
+ */
+export const SHARED_CHUNKS: Readonly<Record<string, RegExp>> = {
+  problems: /src\/problems\.ts$/,
+  yaml: /src\/yaml\/read\.ts$/,
+  render: /src\/stages\/render\.ts$/,
+};
