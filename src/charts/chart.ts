@@ -19,6 +19,12 @@ export interface Schema {
   'x-conflict'?: 'error' | 'warning';
   /** Null, or an empty string, may remove this value's default, and those beneath it. */
   'x-removable'?: boolean;
+  /** What null stands for, where no value at all would not do. */
+  'x-null'?: string | number | boolean;
+  /** Zero is read as null, as a template's `default` and `if` read it in Helm. */
+  'x-zero-is-null'?: boolean;
+  /** The `enum` is met in any letter case. */
+  'x-any-case'?: boolean;
   /** Treated as a private key: never quoted, and hidden from other charts. */
   'x-secret'?: boolean;
   /** The stage whose Secret holds this value, and so needs it. */

@@ -105,7 +105,6 @@ const RIGHT_RESULTS = {
     assert.equal(pathsOf(errorsOf(rendering)), [
       'global.securityProfile',
       'image',
-      'podMonitor.relabelings',
       'policyControllerResources',
       'vpa',
     ]);

@@ -84,7 +84,7 @@ test('defaults fill the gaps only after all layers are merged', () => {
 test('removing a default that the install cannot do without is refused', () => {
   for (const [values, path] of [
     [{ proxy: { ports: null } }, 'proxy.ports'],
-    [{ proxy: { await: null } }, 'proxy.await'],
+    [{ controllerImage: null }, 'controllerImage'],
     [{ namespace: '' }, 'namespace'],
   ]) {
     assert.equal(

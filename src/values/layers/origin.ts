@@ -41,13 +41,18 @@ function follow(layer: unknown, path: Path): { depth: number; origin?: Origin; r
   }
 }
 
+/** Whether a layer holds a list on the way along a path, which leaves nothing of what earlier layers had there. */
+const replacesPartOf = (layer: unknown, path: Path): boolean =>
+  path.some((_, depth) => Array.isArray(valueAt(layer, path.slice(0, depth))));
+
 /** A fault at the place that set its value last. For a value that nobody set, that is the nearest enclosing map. */
 function place(
   { severity, code, path, message }: Fault,
   layers: readonly unknown[],
 ): { problem: Problem; layer: number } {
   const problem = { severity, code, path: dotted(path), message };
-  const matches = layers.map((layer) => follow(layer, path));
+  const lastReplacing = layers.findLastIndex((layer) => replacesPartOf(layer, path));
+  const matches = layers.map((layer, index) => follow(index < lastReplacing ? undefined : layer, path));
   const deepest = matches.reduce((most, { depth }) => Math.max(most, depth), 1);
   const layer = matches.findLastIndex(({ depth }) => depth === deepest);
   const { origin, rest = [] } = matches[layer] ?? {};

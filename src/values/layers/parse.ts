@@ -22,14 +22,26 @@ function whyUnreadable(text: unknown): string | undefined {
     : undefined;
 }
 
+const inArgoSource = (spec: string): string =>
+  `Its values stand under ${spec}.source.helm, or the helm of an entry in ${spec}.sources. Give valuesObject, values and the valueFiles with -f, and the parameters with --set.`;
+
+/** The kinds of object that hold a chart's values. */
+const HOLDERS = {
+  HelmRelease: 'This is a HelmRelease, not values. Give what stands under its spec.values.',
+  Application: `This is an Argo CD Application, not values. ${inArgoSource('spec')}`,
+  ApplicationSet: `This is an Argo CD ApplicationSet, not values. ${inArgoSource('spec.template.spec')}`,
+};
+
+/** The line that `helm get values` prints above each release's. */
+const HELM_HEADING = /^\uFEFF?(USER-SUPPLIED|COMPUTED) VALUES:(?=\r?$)/gm;
+
 /** Files that are often given in place of values, and whose every key would be called unknown. */
 function whyNotValues(document: unknown): string | undefined {
   if (!isTree(document)) return `Values must be a map of keys, not ${describe(document, true)}.`;
   if (valueAt(document, ['sops', 'mac'])) return 'This is encrypted with SOPS. Give what `sops decrypt` prints.';
   if (typeof document.apiVersion !== 'string' || typeof document.kind !== 'string') return undefined;
-  return document.kind === 'HelmRelease'
-    ? 'This is a HelmRelease, not values. Give what stands under its spec.values.'
-    : 'This is a Kubernetes object, not values. Workloads are named without -f.';
+  const holder = valueAt(HOLDERS, [document.kind]) as string | undefined;
+  return holder ?? 'This is a Kubernetes object, not values. Workloads are named without -f.';
 }
 
 /** Reads a values file as Helm reads it. Problems that are later found in the result carry its file and line. */
@@ -39,8 +51,9 @@ export function parseValues(text: string, file?: string): Values {
     if (reason !== undefined) throw refusal(reason, { file });
   };
   refuse(whyUnreadable(text));
-  const documents = readYaml(text, file).filter((document) => document !== null);
+  const origin = { file, text: text.replace(HELM_HEADING, '') };
+  const documents = readYaml(origin.text, file).filter((document) => document !== null);
   for (const document of documents) refuse(whyNotValues(document));
-  const layers = documents.map((document) => withOrigin(document as Tree, { file, text }));
-  return withOrigin(mergeLayers(layers), { file, text }) as Values;
+  const layers = documents.map((document) => withOrigin(document as Tree, origin));
+  return withOrigin(mergeLayers(layers), origin) as Values;
 }

@@ -2,18 +2,24 @@ import type { Schema } from '../../charts/chart.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../tree.js';
 import { boundsFaults } from './bounds.js';
 import { describe, error, type Fault } from '../fault.js';
-import { FORMATS } from '../../formats/formats.js';
+import { FORMATS, type Format } from '../../formats/formats.js';
 import { blankOf, childSchema, isCollection } from './paths.js';
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 
 /** Whether removing this default would leave something that cannot be rendered. */
 function isNeeded(schema: Schema, fallback: unknown): boolean {
-  if (schema['x-removable'] || isCollection(schema) || Array.isArray(fallback)) return false;
-  if (!isTree(fallback)) return Boolean(fallback);
+  if (schema['x-removable'] || 'x-null' in schema || isCollection(schema) || Array.isArray(fallback)) return false;
+  if (!isTree(fallback)) return fallback !== true && Boolean(fallback);
   return Object.entries(fallback).some(
     ([key, child]) => isDeclared(schema, key) && isNeeded(childSchema(schema, key), child),
   );
+}
+
+/** Of a list, names the first item that is wrong. */
+function formatComplaint({ expected, canonical }: Format, schema: Schema, given: unknown): string {
+  const wrong = Array.isArray(given) ? given.find((item) => canonical(item) === undefined) : undefined;
+  return `must be ${expected}, not ${describe(wrong ?? given, schema['x-secret'])}.`;
 }
 
 const isDeclared = (schema: Schema, key: string): boolean => Object.hasOwn(schema.properties ?? {}, key);
@@ -33,6 +39,8 @@ export class Completion {
   value(schema: Schema, fallback: unknown, given: unknown, path: Path, inRemovable = false): unknown {
     if (this.refused.size > 0 && this.refused.has(path.join('\n'))) return fallback;
     const removable = inRemovable || schema['x-removable'] === true;
+    // In an open map, null first of all removes a default.
+    if (given === null && 'x-null' in schema && !(inRemovable && fallback !== undefined)) return schema['x-null'];
     if (given === null || given === '') {
       if (removable || isCollection(schema) || !isNeeded(schema, fallback))
         return this.unset(schema, fallback, given, removable);
@@ -49,12 +57,7 @@ export class Completion {
       return this.refuse(path, 'holds a private key, which would be rendered outside a Secret. Take it out.', fallback);
     }
     const format = FORMATS[schema.format ?? ''];
-    if (format) {
-      return (
-        format.canonical(given) ??
-        this.refuse(path, `must be ${format.expected}, not ${describe(given, schema['x-secret'])}.`, fallback)
-      );
-    }
+    if (format) return format.canonical(given) ?? this.refuse(path, formatComplaint(format, schema, given), fallback);
     if (!Array.isArray(given)) return given;
     return given
       .map((item, index) => this.value(childSchema(schema, index), undefined, item, [...path, index]))
@@ -63,8 +66,9 @@ export class Completion {
 
   private unset(schema: Schema, fallback: unknown, given: '' | null, removable: boolean): unknown {
     if (given === '') return '';
-    if (removable || isCollection(schema) || !isTree(fallback))
-      return removable || isCollection(schema) ? undefined : fallback;
+    if (removable || isCollection(schema)) return undefined;
+    // As in Helm, a switch without a value is off.
+    if (!isTree(fallback)) return fallback === true ? false : fallback;
     // Nothing here is needed, so each key is removed as if it had been named.
     const keys = Object.keys(fallback);
     return this.map(schema, fallback, Object.fromEntries(keys.map((key) => [key, null])), [], false);

@@ -1,8 +1,8 @@
 import type { ChartValues, Extension, Schema, SchemaError } from '../../charts/chart.js';
 import { LIMITS } from '../../limits.js';
 import { didYouMean, nearest } from '../../suggest.js';
-import { isTree, type Path, valueAt } from '../../tree.js';
-import { describe, dotted, error, type Fault } from '../fault.js';
+import { isEmpty, isTree, type Path, valueAt } from '../../tree.js';
+import { describe, dotted, error, type Fault, warning } from '../fault.js';
 import { childSchema, placesOf } from './paths.js';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -79,6 +79,18 @@ function complaint({ keyword, params, message }: SchemaError, schema: Schema, va
     : `${message ?? 'is not allowed'}.`;
 }
 
+/** Helm passes over every key that it does not know. So do we, with a warning, where nothing that was meant is lost. */
+function unknownKeyFault(path: Path, value: unknown, hint: string): Fault {
+  const isSwitch = path.at(-1) === 'enabled' && typeof value === 'boolean';
+  if (isSwitch ? value : isEmpty(value) && hint === '')
+    return warning(path, "is ignored, as it is by Linkerd's charts. Remove it.", 'unknown-key');
+  const advice = isSwitch ? " It switches nothing off, in Linkerd's charts or here. Remove it." : hint;
+  return error(path, `is not a known value.${advice}`, 'unknown-key');
+}
+
+const differsOnlyInCase = (schema: Schema, value: unknown): boolean =>
+  schema['x-any-case'] === true && typeof value === 'string' && (schema.enum ?? []).includes(value.toLowerCase());
+
 /** Unknown keys and wrong types in a chart's values, which stand at `prefix`. `others` are the charts beneath the root. */
 export function schemaFaults(
   { schema: root, validate }: ChartValues,
@@ -89,18 +101,19 @@ export function schemaFaults(
   if (validate(given)) return [];
   const errors = validate.errors ?? [];
   validate.errors = null;
-  return errors.map((schemaError, index) => {
+  return errors.flatMap((schemaError, index) => {
     const steps = schemaError.instancePath.split('/').slice(1);
     const path = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
     const schema = path.reduce(childSchema, root);
-    if (schemaError.keyword !== 'additionalProperties') {
-      return error([...prefix, ...path], complaint(schemaError, schema, valueAt(given, path)));
-    }
+    const value = valueAt(given, path);
+    if (differsOnlyInCase(schema, value)) return [];
+    if (schemaError.keyword !== 'additionalProperties')
+      return error([...prefix, ...path], complaint(schemaError, schema, value));
     const key = schemaError.params.additionalProperty as string;
     const hint =
       index < LIMITS.listedProblems
         ? unknownKey(root, schema, path, key, prefix, others) + chartHint(key, path.length === 0 ? others : [])
         : '';
-    return error([...prefix, ...path, key], `is not a known value.${hint}`, 'unknown-key');
+    return unknownKeyFault([...prefix, ...path, key], valueAt(value, [key]), hint);
   });
 }

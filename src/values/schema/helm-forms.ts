@@ -6,9 +6,18 @@ import { childSchema } from './paths.js';
 const VERSION_PLACEHOLDER = 'linkerdVersionValue';
 const TAG_FORMATS = ['linkerd-version', 'image-tag'];
 
-/** Reads two habits of Helm's users as they are meant: `{}` and `[]` for each other, and the placeholder for "default". */
+/** A template prints `"3"` and `3` alike. Other spellings, such as `"010"`, it would not read as they look. */
+const isQuotedNumber = ({ type }: Schema, text: string): boolean =>
+  (type === 'integer' || type === 'number') && /^-?[\d.]+$/.test(text) && String(Number(text)) === text;
+
+/**
+ * Reads the habits of Helm's users as they are meant: `{}` and `[]` for each other, numbers in quotes, zero for null,
+ * and the placeholder for "default".
+ */
 export function withoutHelmForms(schema: Schema, fallback: unknown, given: unknown): unknown {
   if (given === VERSION_PLACEHOLDER && TAG_FORMATS.includes(schema.format ?? '')) return fallback ?? null;
+  if (given === 0 && schema['x-zero-is-null']) return null;
+  if (typeof given === 'string') return isQuotedNumber(schema, given) ? Number(given) : given;
   if (Array.isArray(given) && schema.type === 'object' && isEmpty(given)) return {};
   if (Array.isArray(given)) return given.map((item) => withoutHelmForms(schema.items ?? {}, undefined, item));
   if (!isTree(given)) return given;
