@@ -1,5 +1,6 @@
 import { type Certificate, readCertificates } from '../pki/certificate.js';
-import { isSame } from '../pki/chain.js';
+import { isSame, isSelfIssued } from '../pki/chain.js';
+import { timeText } from '../pki/validity.js';
 import { type CaKeys, readCaKeys, type Signer, signersUnder } from './ca-keys.js';
 import { issue } from './issue.js';
 import type { Term } from './term.js';
@@ -10,8 +11,16 @@ const WEBHOOK_CA_NAME = 'Linkerd webhook CA';
 export const webhookCasAmong = ({ certificates }: CaKeys): Certificate[] =>
   certificates.filter(({ subject }) => subject === `CN=${WEBHOOK_CA_NAME}`);
 
+/** Each once, though a file may have been given twice. */
 export const rootsAmong = ({ certificates }: CaKeys, except: readonly Certificate[] = []): Certificate[] =>
-  certificates.filter((root) => root.subjectId === root.issuerId && !except.some((other) => isSame(root, other)));
+  certificates.filter(
+    (root, index) =>
+      isSelfIssued(root) && ![...except, ...certificates.slice(0, index)].some((other) => isSame(root, other)),
+  );
+
+/** Anchors that were made before rotation named them share one name, and differ in their dates. */
+export const describeAnchors = (anchors: readonly Certificate[]): string =>
+  anchors.map(({ subject, notBefore }) => `${subject}, valid from ${timeText(notBefore)}`).join('; ');
 
 export const certificatesIn = (pem: string): Certificate[] => readCertificates(pem).certificates;
 

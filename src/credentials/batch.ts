@@ -1,7 +1,7 @@
 import { readCertificates } from '../pki/certificate.js';
 import { checkIssuer, checkWebhookCertificate } from '../pki/checks.js';
 import { isValidAt, timeText, validityRemark } from '../pki/validity.js';
-import { type Problem, refuseErrors } from '../problems.js';
+import { isError, type Problem, refuseErrors } from '../problems.js';
 import type { Tree } from '../tree.js';
 import type { Values } from '../values/types.js';
 import type { Signer } from './ca-keys.js';
@@ -15,12 +15,6 @@ export interface Issued {
   /** The paths of the certificates in `values`. */
   readonly made: string[];
   readonly warnings: Problem[];
-}
-
-/** The names that a certificate was issued for, which its successor keeps. */
-function dnsNamesOf(crtPEM: string): string[] {
-  const names = readCertificates(crtPEM).certificates[0]?.x509.subjectAltName?.split(', ') ?? [];
-  return names.filter((name) => name.startsWith('DNS:')).map((name) => name.slice('DNS:'.length));
 }
 
 /** Collects the new values of one run, and everything that stands in their way. */
@@ -65,7 +59,8 @@ export class Batch {
       this.report('warning', path, `${end}. Replace that CA before then.`);
     }
     const { profile, name } = slot;
-    const dnsNames = [...new Set([name, ...dnsNamesOf(slot.crtPEM)])];
+    // A successor keeps the names that its forerunner was issued for.
+    const dnsNames = [...new Set([name, ...(readCertificates(slot.crtPEM).certificates[0]?.dnsNames ?? [])])];
     const notAfter = Math.min(first.notAfter, this.#term.notAfter);
     const { crtPEM, keyPEM } = issue({ profile, commonName: name, dnsNames, ...this.#term, notAfter }, signer);
     const chain = signer.chain.map(({ x509 }) => x509.toString());
@@ -81,7 +76,7 @@ export class Batch {
       profile === 'issuer'
         ? checkIssuer({ ...pair, anchors: root })
         : checkWebhookCertificate({ ...pair, caBundle: root, host: name });
-    for (const { field, message } of findings) {
+    for (const { field, message } of findings.filter(isError)) {
       this.report('error', `${path.join('.')}.${field}`, `cannot be made under this CA: the result ${message}`);
     }
   }

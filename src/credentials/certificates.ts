@@ -3,7 +3,7 @@ import { nest } from '../tree.js';
 import { mergeTrees } from '../values/layers/merge.js';
 import type { Layers, Values } from '../values/types.js';
 import { INSPECT_FORMS, type InspectOptions } from './options.js';
-import { readSlots } from './slots.js';
+import { readFilledSlots } from './slots.js';
 
 /** The certificates of the values and no key: what `secrets: 'omit'` needs, and what can be kept in git. */
 export function certificatesOf<Name extends string = never>(
@@ -11,7 +11,7 @@ export function certificatesOf<Name extends string = never>(
   options: InspectOptions<Name> = {},
 ): Values {
   checkOptions(options, INSPECT_FORMS);
-  const { issuer, webhooks } = readSlots(layers, options);
+  const { issuer, webhooks } = readFilledSlots(layers, options);
   const places = [
     { path: ['identityTrustAnchorsPEM'], pem: issuer.roots },
     { path: [...issuer.path, 'crtPEM'], pem: issuer.crtPEM },

@@ -1,9 +1,17 @@
 import { checkOptions } from '../options.js';
 import type { Certificate } from '../pki/certificate.js';
 import { checkAnchors, checkIssuer } from '../pki/checks.js';
+import { isValidAt } from '../pki/validity.js';
 import { refuseErrors } from '../problems.js';
 import type { Layers } from '../values/types.js';
-import { rootsAmong, certificatesIn, NewAuthorities, rootPemOf, webhookCasAmong } from './authorities.js';
+import {
+  rootsAmong,
+  certificatesIn,
+  describeAnchors,
+  NewAuthorities,
+  rootPemOf,
+  webhookCasAmong,
+} from './authorities.js';
 import { Batch, type Issued } from './batch.js';
 import { type CaKeys, readCaKeys, type Signer, signersUnder } from './ca-keys.js';
 import { DAYS, ISSUE_FORMS, type IssueOptions } from './options.js';
@@ -58,13 +66,28 @@ function adoptAnchors(anchors: string, { path, crtPEM }: Slot, batch: Batch): vo
   batch.putAnchor(anchors);
 }
 
+const anchorsThatCanSign = (anchors: Certificate[], signers: Signer[], now: Date): Certificate[] =>
+  [...new Set(anchors)].filter(
+    (anchor) => isValidAt(anchor, now) && signers.some(({ chain }) => chain.includes(anchor)),
+  );
+
 function generateIdentity(slots: Slots, run: Run): void {
   const { issuer, isExternalCa } = slots;
   const { batch, caKeys, authorities } = run;
   const needsIssuer = isVacant(issuer, batch);
   const needsAnchor = issuer.roots === '' && !isExternalCa;
   const anchors = issuer.roots === '' ? rootsAmong(caKeys, run.webhookRoots) : certificatesIn(issuer.roots);
-  let [signer] = signersUnder(anchors, caKeys, batch.now);
+  const signers = signersUnder(anchors, caKeys, batch.now);
+  const rivals = needsAnchor ? anchors : needsIssuer ? anchorsThatCanSign(anchors, signers, batch.now) : [];
+  if (rivals.length > 1) {
+    const advice = needsAnchor
+      ? 'Give only the file of the one in use with --ca-keys, or give the values that hold it.'
+      : 'Give only the key of the one that must sign with --ca-keys.';
+    const path = needsAnchor ? ANCHORS : `${issuer.path.join('.')}.crtPEM`;
+    const choice = `${rivals.length} trust anchors (${describeAnchors(rivals)})`;
+    return batch.report('error', path, `is missing, and the CA keys hold ${choice}. ${advice}`);
+  }
+  let [signer] = signers;
   if (needsAnchor && anchors.length > 0) {
     adoptAnchors(anchors.map(({ x509 }) => x509.toString()).join(''), issuer, batch);
   } else if (needsAnchor) {

@@ -5,7 +5,7 @@ import type { Problem } from '../problems.js';
 import type { Layers } from '../values/types.js';
 import { certificatesIn } from './authorities.js';
 import { INSPECT_FORMS, type InspectOptions } from './options.js';
-import { readSlots, type Slot } from './slots.js';
+import { readFilledSlots, type Slot } from './slots.js';
 
 export interface CertificateReport {
   readonly role: 'trust anchor' | 'issuer' | 'intermediate' | 'webhook CA' | 'webhook';
@@ -88,7 +88,7 @@ export function inspect<Name extends string = never>(
 ): Inspection {
   checkOptions(options, INSPECT_FORMS);
   const { now = new Date() } = options;
-  const { issuer, webhooks, problems } = readSlots(layers, options);
+  const { issuer, webhooks, problems } = readFilledSlots(layers, options);
   const slots = [issuer, ...webhooks];
   const reports = new Map<string, CertificateReport>();
   for (const use of slots.flatMap(usesOf)) {

@@ -6,7 +6,7 @@ import { rootsAmong, certificatesIn } from './authorities.js';
 import { Batch, type Issued } from './batch.js';
 import { type CaKeys, readCaKeys, signersUnder } from './ca-keys.js';
 import { ISSUE_FORMS, type IssueOptions } from './options.js';
-import { readSlots, type Slot } from './slots.js';
+import { readFilledSlots, type Slot } from './slots.js';
 import { termOf } from './term.js';
 
 export interface RenewOptions<Name extends string = never> extends IssueOptions<Name> {
@@ -50,7 +50,7 @@ export function renew<Name extends string = never>(
 ): Issued {
   checkOptions(options, { ...ISSUE_FORMS, only: oneOf('issuer', 'webhooks') });
   const { now = new Date(), only } = options;
-  const { issuer, webhooks, problems } = readSlots(layers, options);
+  const { issuer, webhooks, problems } = readFilledSlots(layers, options);
   // A faulty certificate or key is no obstacle, since it is about to be replaced. A faulty root is.
   refuseErrors(problems.filter(({ path }) => !/\.(crt|key)PEM$/.test(path)));
   const chosen = [...(only === 'webhooks' ? [] : [issuer]), ...(only === 'issuer' ? [] : webhooks)];

@@ -1,4 +1,9 @@
+import type { Extension } from '../charts/chart.js';
+import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import type { Problem } from '../problems.js';
+import { safeFields } from '../safe-text.js';
+import { valueAt } from '../tree.js';
+import { mergeLayers } from '../values/layers/merge.js';
 import { checkValues } from '../install/check.js';
 import { anchorFaults, issuerFaults, webhookFaults } from '../install/credential-faults.js';
 import { locate } from '../values/layers/origin.js';
@@ -45,12 +50,13 @@ const webhookSlot = (webhook: Webhook): Slot => ({
 
 /** Throws if the values are wrong in anything but their credentials. */
 export function readSlots(layers: unknown, { extensions, kubeVersion }: InspectOptions<string>): Slots {
-  const { values, webhooks } = checkValues(layers, { stages: [], extensions, kubeVersion });
+  const install = checkValues(layers, { stages: [], extensions, kubeVersion });
+  const { values, webhooks } = install;
   const { namespace, identity } = values;
   const domain = `${namespace}.${values.identityTrustDomain}`;
   const faults = [
     ...anchorFaults(values, false),
-    ...issuerFaults(values, false),
+    ...issuerFaults(install, false),
     ...webhooks.flatMap((webhook) => webhookFaults(webhook, { key: false, trust: false })),
   ];
   return {
@@ -67,6 +73,27 @@ export function readSlots(layers: unknown, { extensions, kubeVersion }: InspectO
     webhooks: webhooks.map(webhookSlot),
     anchorName: `root.${domain}`,
     isExternalCa: identity.externalCA,
-    problems: faults.map((fault) => locate(fault, [layers].flat())),
+    problems: faults.map((fault) => safeFields(locate(fault, [layers].flat()))),
   };
+}
+
+/** The extensions that the values switch neither on nor off, yet hold a webhook's certificate for. */
+function extensionsWithCertificates(layers: unknown[], thirdParties: readonly Extension[]): string[] {
+  const given = mergeLayers(layers);
+  return [...CHARTS_WITH_VALUES.slice(1), ...thirdParties]
+    .filter(({ name, webhooks }) => Object.keys(webhooks).some((key) => valueAt(given, [name, key, 'crtPEM'])))
+    .map(({ name }) => name)
+    .filter((name) => valueAt(given, [name, 'enabled']) == null);
+}
+
+/**
+ * The slots of all the certificates that the values hold. A credentials file does not switch on the extensions that it
+ * was made for, and their certificates would otherwise expire unseen.
+ */
+export function readFilledSlots(layers: unknown, options: InspectOptions<string>): Slots {
+  const given = [layers].flat();
+  const dormant = extensionsWithCertificates(given, options.extensions ?? []);
+  const slots = readSlots([...given, ...dormant.map((name) => ({ [name]: { enabled: true } }))], options);
+  const webhooks = slots.webhooks.filter(({ path: [name = ''], crtPEM }) => crtPEM !== '' || !dormant.includes(name));
+  return { ...slots, webhooks };
 }

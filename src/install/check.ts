@@ -73,7 +73,7 @@ function credentialFaults(
     ...(hasComponents || needsTrustAnchors
       ? anchorFaults(values, needsTrustAnchors || !values.identity.externalCA, now)
       : []),
-    ...(hasComponents ? issuerFaults(values, secrets !== 'omit', now) : []),
+    ...(hasComponents ? issuerFaults(install, secrets !== 'omit', now) : []),
     ...ofCharts,
   ];
 }

@@ -2,7 +2,7 @@ import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding } from
 import type { Path } from '../tree.js';
 import { error, type Fault, warning } from '../values/fault.js';
 import type { RootValues } from '../values/types.js';
-import type { Webhook } from '../linkerd/install.js';
+import type { Install, Webhook } from '../linkerd/install.js';
 
 const ANCHORS = ['identityTrustAnchorsPEM'];
 const ISSUER = ['identity', 'issuer', 'tls'];
@@ -48,14 +48,11 @@ export function anchorFaults(
   return [hasIssuer ? error(ANCHORS, `is missing. ${advice}`, 'missing-value') : notMade(ANCHORS)];
 }
 
-export function issuerFaults(
-  { identityTrustAnchorsPEM: anchors, identity }: RootValues,
-  needsKey: boolean,
-  now?: Date,
-): Fault[] {
-  const { scheme, tls } = identity.issuer;
+export function issuerFaults({ values, release }: Install, needsKey: boolean, now?: Date): Fault[] {
+  const { scheme, tls } = values.identity.issuer;
   if (scheme !== 'linkerd.io/tls') return [];
-  return [...(needsKey ? missingHalves(tls, ISSUER) : []), ...faultsOf(checkIssuer({ ...tls, anchors }, now), ISSUER)];
+  const findings = checkIssuer({ ...tls, anchors: values.identityTrustAnchorsPEM, proxy: release }, now);
+  return [...(needsKey ? missingHalves(tls, ISSUER) : []), ...faultsOf(findings, ISSUER)];
 }
 
 /** `needs` says whether the webhook's Secret, and the configuration that trusts it, are being rendered. */

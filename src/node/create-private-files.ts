@@ -51,7 +51,7 @@ function create({ file, text, isSecret = text.includes('PRIVATE KEY') }: Private
     makeFolder(dirname(resolve(file)), undos);
     const undoIgnore = setIgnored(file, isSecret);
     // If another run took the name meanwhile, its keys need the rule.
-    undos.push(() => void (exists(file) || undoIgnore()));
+    undos.push(() => exists(file) || undoIgnore());
     createWhole(file, text);
     undos.push(() => rmSync(file));
   } catch (error) {

@@ -1,9 +1,10 @@
 import { type KeyObject, X509Certificate } from 'node:crypto';
-import { childrenOf, decodeBody, type Element, elementsOf, hexOf, TAG } from './der.js';
+import { childrenOf, decodeBody, elementsOf, hexOf, TAG } from './der.js';
+import { type Extensions, extensionsAmong } from './extensions.js';
 import { memoByDigest } from './memo.js';
 import { pemBlocks } from './pem.js';
 
-export interface Certificate {
+export interface Certificate extends Extensions {
   readonly x509: X509Certificate;
   /** For people: `CN=root.linkerd.cluster.local`. */
   readonly subject: string;
@@ -17,13 +18,10 @@ export interface Certificate {
   readonly publicKey: string;
   /** Such as `ECDSA-SHA256`. */
   readonly signature: string;
-  /** Whether it may sign certificates. */
-  readonly isCa: boolean;
+  /** The bytes that were signed, and their signature. */
+  readonly signed: readonly [Buffer, Buffer];
   /** Version 1 has no extensions, and so cannot say that it is a CA. */
   readonly isVersion1: boolean;
-  /** How many CAs may stand under it. */
-  readonly pathLength: number;
-  readonly allowsServers: boolean;
   /** Milliseconds since 1970. */
   readonly notBefore: number;
   readonly notAfter: number;
@@ -49,8 +47,6 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   '2a864886f70d01010d': 'RSA-SHA512',
   '2b6570': 'Ed25519',
 };
-const BASIC_CONSTRAINTS = '551d13';
-const SERVER_OR_ANY_USAGE = ['1.3.6.1.5.5.7.3.1', '2.5.29.37.0'];
 
 const nameText = (name: string | undefined): string => name?.replaceAll('\n', ', ') ?? 'no name';
 
@@ -60,26 +56,18 @@ function keyTypeOf({ asymmetricKeyType: type, asymmetricKeyDetails: details }: K
   return CURVES[name] ?? name;
 }
 
-function pathLengthOf(fields: Element[]): number {
-  const [list] = childrenOf(fields.find(({ tag }) => tag === TAG.extensions));
-  const extension = childrenOf(list)
-    .map(childrenOf)
-    .find(([id]) => hexOf(id) === BASIC_CONSTRAINTS);
-  const limit = childrenOf(childrenOf(extension?.at(-1))[0]).find(({ tag }) => tag === TAG.integer);
-  return limit ? Number.parseInt(hexOf(limit), 16) : Infinity;
-}
-
 function parseCertificate(body: string): Certificate | undefined {
   try {
     const der = decodeBody(body);
     const x509 = new X509Certificate(der);
     const [whole, trailing] = elementsOf(der);
-    const fields = childrenOf(childrenOf(whole)[0]);
+    const [signedPart, , signatureBits] = childrenOf(whole);
+    const fields = childrenOf(signedPart);
     const isVersion1 = fields[0]?.tag !== TAG.version;
     const [, algorithm, issuer, , subject, publicKey] = fields.slice(isVersion1 ? 0 : 1);
     // oxlint-disable-next-line no-restricted-globals -- parses a given time, and reads no clock
     const [notBefore, notAfter] = [Date.parse(x509.validFrom), Date.parse(x509.validTo)];
-    if (trailing || Number.isNaN(notBefore + notAfter)) return undefined;
+    if (trailing || !signedPart || !signatureBits || Number.isNaN(notBefore + notAfter)) return undefined;
     return {
       x509,
       subject: nameText(x509.subject),
@@ -89,11 +77,9 @@ function parseCertificate(body: string): Certificate | undefined {
       keyType: keyTypeOf(x509.publicKey),
       publicKey: hexOf(childrenOf(publicKey)[1]).slice(2),
       signature: SIGNATURES[hexOf(childrenOf(algorithm)[0])] ?? 'an unknown algorithm',
-      isCa: x509.ca,
+      signed: [signedPart.encoded, signatureBits.content.subarray(1)],
       isVersion1,
-      pathLength: pathLengthOf(fields),
-      // Node's keyUsage is the extended one.
-      allowsServers: (x509.keyUsage as string[] | undefined)?.some((id) => SERVER_OR_ANY_USAGE.includes(id)) ?? true,
+      ...extensionsAmong(fields),
       notBefore,
       notAfter,
     };

@@ -1,13 +1,31 @@
+import { verify } from 'node:crypto';
 import type { Certificate } from './certificate.js';
 
 /** Go gives up after as many, so a longer search could only find a chain that Linkerd does not. */
 const SIGNATURE_CHECKS = 100;
 
+const PSS_PADDING = 6;
+const PSS_BITS = [256, 384, 512];
+
 const verdicts = new WeakMap<Certificate, WeakMap<Certificate, boolean>>();
+
+/** Deno's X509Certificate knows fewer digests than its `verify`, and throws where Node's says no. */
+function checkSignature({ x509, signature, signed: [bytes, value] }: Certificate, parent: Certificate): boolean {
+  const key = parent.x509.publicKey;
+  const digest = /SHA\d+$/.exec(signature)?.[0].toLowerCase();
+  try {
+    if (digest) return verify(digest, bytes, key, value);
+    const isPss = (bits: number): boolean =>
+      verify(`sha${bits}`, bytes, { key, padding: PSS_PADDING, saltLength: bits / 8 }, value);
+    return (signature === 'RSA-PSS' && PSS_BITS.some(isPss)) || x509.verify(key);
+  } catch {
+    return false;
+  }
+}
 
 function isSignedBy(child: Certificate, parent: Certificate): boolean {
   const known = verdicts.get(child) ?? new WeakMap<Certificate, boolean>();
-  const verdict = known.get(parent) ?? child.x509.verify(parent.x509.publicKey);
+  const verdict = known.get(parent) ?? checkSignature(child, parent);
   verdicts.set(child, known.set(parent, verdict));
   return verdict;
 }
@@ -37,22 +55,4 @@ export function findChain(
   return undefined;
 }
 
-function linkFault(certificate: Certificate, depth: number, chain: readonly Certificate[]): string | undefined {
-  const isRoot = depth === chain.length - 1;
-  if (!certificate.allowsServers) return 'has an extended key usage without serverAuth';
-  if (!isRoot && /SHA1|MD5/.test(certificate.signature)) return `is signed with ${certificate.signature}`;
-  if (depth === 0) return undefined;
-  if (!certificate.isCa && !(isRoot && certificate.isVersion1)) return 'is not a CA that may sign certificates';
-  // An issuer counts as one more CA, since the proxies' certificates stand under it. They ignore a root's limit.
-  const below = chain[0]?.isCa && !isRoot ? depth : depth - 1;
-  return below > certificate.pathLength ? `allows only ${certificate.pathLength} CAs under it` : undefined;
-}
-
-/** Why a chain whose signatures are good would still be refused, worded to follow the path of its first certificate. */
-export function chainFault(chain: readonly Certificate[]): string | undefined {
-  for (const [depth, certificate] of chain.entries()) {
-    const fault = linkFault(certificate, depth, chain);
-    if (fault) return `has a chain that TLS refuses: ${certificate.subject} ${fault}. Issue that certificate again.`;
-  }
-  return undefined;
-}
+export const isSelfIssued = ({ subjectId, issuerId }: Certificate): boolean => subjectId === issuerId;

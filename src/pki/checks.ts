@@ -1,6 +1,9 @@
 // Every PEM argument is canonical, and '' means not given: what needs it is skipped. Dates count only with `now`.
+import { aKey, cliObjection, isSigningKey, type ProxyTls, SIGNING_KEYS } from './algorithms.js';
 import { type Certificate, readCertificates } from './certificate.js';
-import { chainFault, findChain } from './chain.js';
+import { findChain, isSelfIssued } from './chain.js';
+import { chainFault, goRule, type LinkRule, meshRule } from './chain-rules.js';
+import { namesHost } from './extensions.js';
 import { privateKeyFault } from './private-key.js';
 import { isValidAt, validityRemark } from './validity.js';
 
@@ -9,26 +12,22 @@ export interface Finding {
   readonly severity: 'error' | 'warning';
   /** Reads on after the value's path, and never quotes PEM. */
   readonly message: string;
+  readonly isAboutDates?: boolean;
 }
 
 type Field = Finding['field'];
 type Faults = (string | false | undefined)[];
 
-const ANCHOR_KEYS = ['P-256', 'RSA-2048', 'RSA-4096'];
 const RENEW = 'Renew it: see linkerd-render credentials renew --help.';
 const REPLACE = 'Add its successor, and take it out once nothing is signed by it.';
 
 const errors = (field: Field, faults: Faults): Finding[] =>
   faults.flatMap((message) => (message ? [{ field, severity: 'error' as const, message }] : []));
 
-const aKey = (type: string): string => `${/^[RE]/.test(type) ? 'an' : 'a'} ${type} key`;
-
-function signatureFault({ subject, signature, keyType }: Certificate): string | false {
-  const allowed = keyType.startsWith('RSA') ? ['RSA-SHA256'] : ['ECDSA-SHA256', 'RSA-SHA256'];
-  return (
-    !allowed.includes(signature) &&
-    `holds a certificate (${subject}) signed with ${signature}, where ${allowed.join(' or ')} is required. Issue it again.`
-  );
+function cliFindings(field: Field, certificate: Certificate): Finding[] {
+  const objection = cliObjection(certificate);
+  const message = `holds ${objection}. The mesh works with it, but Linkerd's CLI objects, so linkerd check will fail.`;
+  return objection ? [{ field, severity: 'warning', message }] : [];
 }
 
 function dateFindings(field: Field, certificate: Certificate, now: Date, isNeeded: boolean): Finding[] {
@@ -37,7 +36,8 @@ function dateFindings(field: Field, certificate: Certificate, now: Date, isNeede
   const severity = isNeeded && !isValidAt(certificate, now) ? 'error' : 'warning';
   const remedy = field === 'crtPEM' ? RENEW : REPLACE;
   const advice = now.getTime() < certificate.notBefore ? 'Check the clock here, and where it was made.' : remedy;
-  return [{ field, severity, message: `holds a certificate (${certificate.subject}) that ${remark}. ${advice}` }];
+  const message = `holds a certificate (${certificate.subject}) that ${remark}. ${advice}`;
+  return [{ field, severity, message, isAboutDates: true }];
 }
 
 /** A bundle works while one of its certificates does. */
@@ -47,13 +47,20 @@ function bundleDates(field: Field, bundle: Certificate[], now: Date | undefined)
   return bundle.flatMap((certificate) => dateFindings(field, certificate, now, isLapsed));
 }
 
-function trustFault(given: Certificate[], roots: Certificate[], rootsName: string, now?: Date): string | undefined {
+/** What a chain must lead to, and what each of its links is held to. */
+interface Trust {
+  readonly roots: Certificate[];
+  readonly rootsName: string;
+  readonly rule: LinkRule;
+}
+
+function trustFault(given: Certificate[], { roots, rootsName, rule }: Trust, now?: Date): string | undefined {
   const [leaf, ...intermediates] = given;
   if (!leaf || roots.length === 0) return undefined;
   const current = (list: Certificate[]): Certificate[] =>
     list.filter((certificate) => !now || isValidAt(certificate, now));
   const chain = findChain(leaf, current(intermediates), current(roots));
-  if (chain) return chainFault(chain);
+  if (chain) return chainFault(chain, rule);
   const lapsedChain = findChain(leaf, intermediates, roots);
   if (!lapsedChain) {
     return `is not signed by any certificate in ${rootsName}. Add its signer (${given.at(-1)?.signedBy}) there, or append the intermediate certificates that lead to one.`;
@@ -64,43 +71,62 @@ function trustFault(given: Certificate[], roots: Certificate[], rootsName: strin
   return `depends on a certificate (${lapsed.subject}) that ${validityRemark(lapsed, now)}. Issue it under a valid one.`;
 }
 
-export function checkAnchors(anchors: string, now?: Date): Finding[] {
-  const { certificates, fault } = readCertificates(anchors);
-  const algorithmFaults = certificates.map((anchor) =>
-    ANCHOR_KEYS.includes(anchor.keyType)
-      ? signatureFault(anchor)
-      : `holds ${aKey(anchor.keyType)} (${anchor.subject}), where P-256, RSA-2048 or RSA-4096 is required. Make a trust anchor with one of these.`,
-  );
-  return [...errors('anchors', [fault, ...algorithmFaults]), ...bundleDates('anchors', certificates, now)];
+/** Where the anchors are kept elsewhere, the part of the chain that is given must still be one that works. */
+function rootlessFault(given: Certificate[], rule: LinkRule): string | undefined {
+  const [leaf, top] = [given[0], given.at(-1)];
+  if (!leaf || !top) return undefined;
+  const chain = findChain(leaf, given, [top]);
+  return chainFault(chain ?? [leaf], rule, chain !== undefined && isSelfIssued(top));
 }
 
-/** What an issuer and a webhook have in common: a chain, its key, and the roots that it must lead to. */
+function anchorFindings(anchor: Certificate): Finding[] {
+  if (isSigningKey(anchor)) return cliFindings('anchors', anchor);
+  return errors('anchors', [
+    `holds ${aKey(anchor.keyType)} (${anchor.subject}), which proxies cannot use. Make a trust anchor with ${SIGNING_KEYS}.`,
+  ]);
+}
+
+export function checkAnchors(anchors: string, now?: Date): Finding[] {
+  const { certificates, fault } = readCertificates(anchors);
+  return [
+    ...errors('anchors', [fault]),
+    ...certificates.flatMap(anchorFindings),
+    ...bundleDates('anchors', certificates, now),
+  ];
+}
+
+/** What an issuer and a webhook have in common. `faultsOf` judges the first certificate and those that follow it. */
 function checkPair(
   { crtPEM, keyPEM }: { crtPEM: string; keyPEM: string },
-  roots: { certificates: Certificate[]; name: string },
-  leafFaults: (leaf: Certificate) => Faults,
+  faultsOf: (leaf: Certificate, given: Certificate[]) => Finding[],
   now: Date | undefined,
 ): Finding[] {
   const { certificates, fault } = readCertificates(crtPEM);
   const [leaf] = certificates;
   return [
-    ...errors('crtPEM', leaf ? leafFaults(leaf) : [fault]),
-    ...errors('crtPEM', [trustFault(certificates, roots.certificates, roots.name, now)]),
+    ...(leaf ? faultsOf(leaf, certificates) : errors('crtPEM', [fault])),
     ...(leaf && now ? dateFindings('crtPEM', leaf, now, true) : []),
     ...errors('keyPEM', [privateKeyFault(keyPEM, leaf)]),
   ];
 }
 
-/** What is wrong with the anchors themselves is left to checkAnchors. */
-export function checkIssuer(issuer: { crtPEM: string; keyPEM: string; anchors: string }, now?: Date): Finding[] {
-  const { certificates } = readCertificates(issuer.anchors);
-  const leafFaults = (leaf: Certificate): Faults => [
-    leaf.keyType === 'P-256'
-      ? signatureFault(leaf)
-      : `holds ${aKey(leaf.keyType)}, where P-256 is required. Make the issuer again with a P-256 key.`,
-    !leaf.isCa && "is not a CA, so it cannot sign the proxies' certificates. Issue it with CA:TRUE and keyCertSign.",
-  ];
-  return checkPair(issuer, { certificates, name: 'identityTrustAnchorsPEM' }, leafFaults, now);
+/** What is wrong with the anchors themselves is left to checkAnchors. Without `proxy`, it is the newest. */
+export function checkIssuer(
+  issuer: { crtPEM: string; keyPEM: string; anchors: string; proxy?: ProxyTls },
+  now?: Date,
+): Finding[] {
+  const roots = readCertificates(issuer.anchors).certificates;
+  const trust = { roots, rootsName: 'identityTrustAnchorsPEM', rule: meshRule(issuer.proxy) };
+  const faultsOf = (leaf: Certificate, given: Certificate[]): Finding[] => {
+    const found = errors('crtPEM', [
+      leaf.keyType !== 'P-256' &&
+        `holds ${aKey(leaf.keyType)}, where P-256 is required. Make the issuer again with a P-256 key.`,
+      !leaf.isCa && "is not a CA, so it cannot sign the proxies' certificates. Issue it with CA:TRUE and keyCertSign.",
+      roots.length > 0 ? trustFault(given, trust, now) : rootlessFault(given, trust.rule),
+    ]);
+    return found.length > 0 ? found : cliFindings('crtPEM', leaf);
+  };
+  return checkPair(issuer, faultsOf, now);
 }
 
 export function checkWebhookCertificate(
@@ -108,17 +134,18 @@ export function checkWebhookCertificate(
   now?: Date,
 ): Finding[] {
   const { crtPEM, caBundle, host } = webhook;
-  const { certificates, fault } = readCertificates(caBundle);
+  const { certificates: roots, fault } = readCertificates(caBundle);
   // A bundle that defaults to the certificate would only repeat its findings.
   const isOwnBundle = caBundle === crtPEM;
-  const leafFaults = ({ x509 }: Certificate): Faults => [
-    // The API server never falls back on the common name.
-    /^[\w.-]+$/.test(host) &&
-      !x509.checkHost(host, { subject: 'never', partialWildcards: false }) &&
-      `does not name ${host} among its subject alternative names (${x509.subjectAltName ?? 'it has none'}), so the API server would refuse it. Issue it for that name.`,
-  ];
+  const faultsOf = (leaf: Certificate, given: Certificate[]): Finding[] =>
+    errors('crtPEM', [
+      /^[\w.-]+$/.test(host) &&
+        !namesHost(leaf, host) &&
+        `does not name ${host} among its subject alternative names (${leaf.dnsNames.map((name) => `DNS:${name}`).join(', ') || 'it has none for DNS'}), so the API server would refuse it. Issue it for that name.`,
+      trustFault(given, { roots, rootsName: 'its caBundle', rule: goRule }, now),
+    ]);
   return [
-    ...checkPair(webhook, { certificates, name: 'its caBundle' }, leafFaults, now),
-    ...(isOwnBundle ? [] : [...errors('caBundle', [fault]), ...bundleDates('caBundle', certificates, now)]),
+    ...checkPair(webhook, faultsOf, now),
+    ...(isOwnBundle ? [] : [...errors('caBundle', [fault]), ...bundleDates('caBundle', roots, now)]),
   ];
 }

@@ -1,14 +1,18 @@
-// Just enough DER for the few fields that node:crypto does not show.
+// Just enough DER for the fields that node:crypto does not show, or not alike in every runtime.
 
 export interface Element {
   readonly tag: number;
   readonly content: Buffer;
+  /** With its tag and its length. */
+  readonly encoded: Buffer;
 }
 
 export const TAG = {
+  boolean: 0x01,
   integer: 0x02,
   octets: 0x04,
   sequence: 0x30,
+  dnsName: 0x82,
   version: 0xa0,
   curve: 0xa0,
   extensions: 0xa3,
@@ -23,7 +27,11 @@ export function elementsOf(bytes: Buffer): Element[] {
     const start = offset + 2 + lengthBytes;
     const end = start + (size < 0x80 ? size : bytes.readUIntBE(offset + 2, lengthBytes));
     if (end > bytes.length) throw new RangeError('truncated DER');
-    elements.push({ tag: bytes.readUInt8(offset), content: bytes.subarray(start, end) });
+    elements.push({
+      tag: bytes.readUInt8(offset),
+      content: bytes.subarray(start, end),
+      encoded: bytes.subarray(offset, end),
+    });
     offset = end;
   }
   return elements;

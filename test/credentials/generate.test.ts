@@ -126,6 +126,17 @@ test('a second cluster shares the anchor in the CA keys, in whatever order they 
   assert.is(second.caKeys, '');
 });
 
+test('CA keys that are given twice are one anchor', () => {
+  const { values, caKeys } = generated({});
+  assert.is(generated({}, { caKeys: caKeys + caKeys }).values.identityTrustAnchorsPEM, values.identityTrustAnchorsPEM);
+});
+
+test("a P-384 anchor signs, with a warning about Linkerd's CLI", () => {
+  const { values, warnings } = generate({}, { now, caKeys: made.p384Root.crt + made.p384Root.key });
+  assert.ok(isIssuedBy(at(values, ISSUER), made.p384Root.crt));
+  assert.equal(pathsOf(warnings), ['identityTrustAnchorsPEM']);
+});
+
 test('a webhook that comes later shares the CA if its key is given, and otherwise gets another', () => {
   const early = { policyValidator: { externalSecret: true, injectCaFrom: 'certs/policy' } };
   const first = generated(early);
@@ -180,7 +191,13 @@ const REFUSED = {
     made.issuer.key + made.issuer.crt,
     ISSUER,
   ],
-  'a root that Linkerd would refuse': [{}, made.p384Root.key + made.p384Root.crt, 'identityTrustAnchorsPEM'],
+  'a root that Linkerd would refuse': [{}, made.rsa1024Root.key + made.rsa1024Root.crt, 'identityTrustAnchorsPEM'],
+  'two anchors in the CA keys': [{}, generate().caKeys + generate().caKeys, 'identityTrustAnchorsPEM'],
+  'the keys of two anchors of the values': [
+    { identityTrustAnchorsPEM: made.root.crt + made.rsaRoot.crt },
+    made.root.key + made.rsaRoot.key,
+    ISSUER,
+  ],
   'a root that did not sign the given issuer': [
     withIssuer({ crtPEM: made.issuer.crt, keyPEM: made.issuer.key }),
     made.rsaRoot.key + made.rsaRoot.crt,

@@ -5,7 +5,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { COMMAND, folderWith, run } from '../support/command-line.js';
 
-const withGit = spawnSync('git', ['--version']).status === 0 ? test : test.skip;
+const hasGit = spawnSync('git', ['--version']).status === 0;
+const withGit = (name, run) => (hasGit ? test(name, run) : test.skip(name, run));
 
 function staged(cwd) {
   for (const args of ['init -q', 'add -A']) execFileSync('git', args.split(' '), { cwd, stdio: 'ignore' });

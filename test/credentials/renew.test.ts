@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { generate, inspect, renew } from '../../src/credentials/index.js';
+import { certificatesOf, generate, inspect, renew } from '../../src/credentials/index.js';
 import { render } from '../../src/index.js';
 import { day, made } from '../pki/fixtures.js';
 import { problemsOf } from '../support/refusal.js';
@@ -22,6 +22,15 @@ for (const webhookFailurePolicy of ['Ignore', 'Fail']) {
     );
   });
 }
+
+test("an extension's certificates count though nothing switches it on, unless it is switched off", () => {
+  const now = day(1);
+  const given = [values, generate([values, { viz: { enabled: true } }], { caKeys, now }).values];
+  assert.equal(Object.keys(renew(given, { caKeys, now }).values.viz).sort(), ['tap', 'tapInjector']);
+  assert.equal(Object.keys(certificatesOf(given).viz).sort(), ['tap', 'tapInjector']);
+  assert.ok(inspect(given, { now }).certificates.some(({ paths }) => paths.includes('viz.tap.crtPEM')));
+  assert.is(renew([...given, { viz: { enabled: false } }], { caKeys, now }).values.viz, undefined);
+});
 
 test('every key is new, and valid at once on a clock that is 59 minutes behind', () => {
   const renewed = renew(values, { caKeys, now: day(300) });

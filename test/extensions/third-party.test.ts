@@ -119,18 +119,18 @@ test("nothing that it can read holds another chart's private key", () => {
   links: {type: array, x-inherits: multicluster.links}`,
     'templates/components/echo.hbs': `apiVersion: v1\nkind: ConfigMap\n{{> metadata name="all"}}\ndata:\n  all: ${everything}`,
     'templates/provides.hbs': `podAnnotations:\n  all: ${everything}`,
-    'templates/problems.hbs': `- path: echo\n  warning: ${everything}`,
+    'templates/problems.hbs': `- path: echo\n  warning: {{json (list this @root @linkerd @chart)}}`,
   });
   const links = [{ name: 'east', kubeconfig: KUBECONFIG, gateway: { enabled: false } }];
   const values = [CREDENTIALS, ON, { viz: { enabled: true }, multicluster: { enabled: true, links } }];
   const { stages, warnings } = render(values, optionsFor(folder, ['all']));
   const manifests = stages.flatMap((stage) => stage.manifests);
   const views = [
-    find(manifests, 'ConfigMap', 'all').data.all,
-    runtimeValuesOf(manifests).podAnnotations.all,
-    warnings.find(({ path }) => path === 'echo').message.split(' ')[1],
+    atob(find(manifests, 'ConfigMap', 'all').data.all),
+    atob(runtimeValuesOf(manifests).podAnnotations.all),
+    warnings.find(({ path }) => path === 'echo').message,
   ];
-  for (const view of views.map(atob)) {
+  for (const view of views) {
     assert.match(view, /BEGIN CERTIFICATE[^]*"east"/);
     assert.not.match(view, /PRIVATE KEY|east-token/);
   }

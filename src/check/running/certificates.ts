@@ -52,8 +52,8 @@ function secretFindings(
       ),
     ];
   }
-  const isExcused = ({ field, severity }: Remark): boolean =>
-    field === 'crtPEM' && severity === 'warning' && isRenewedInTime(secret, crtPEM, now);
+  const isExcused = ({ field, severity, isAboutDates = false }: Remark): boolean =>
+    isAboutDates && field === 'crtPEM' && severity === 'warning' && isRenewedInTime(secret, crtPEM, now);
   const remarks = check({ crtPEM, keyPEM }).filter((remark) => !isExcused(remark));
   return findingsOf(remarks, { crtPEM: name, keyPEM: `The key in ${name}`, caBundle: `The caBundle of ${caller}` });
 }
@@ -78,7 +78,7 @@ async function issuerCheck(context: Context): Promise<Result> {
     const roots = await survey.get(anchorsReference(namespace));
     const anchors = canonicalPem(dataOf(roots, 'ca-bundle.crt'));
     return [
-      ...secretFindings(secret, now, (pair) => checkIssuer({ ...pair, anchors }, now)),
+      ...secretFindings(secret, now, (pair) => checkIssuer({ ...pair, anchors, proxy: context.release }, now)),
       ...(typeof roots === 'string' ? [lacking(roots, nameOf(anchorsReference(namespace)))] : []),
     ];
   });

@@ -1,7 +1,8 @@
+import type { ProxyTls } from '../../pki/algorithms.js';
 import type { Tree } from '../../tree.js';
 
 /** One release of Linkerd, as what differs from the newest. */
-export interface Release {
+export interface Release extends ProxyTls {
   /** Its edge tag, as `linkerdVersion` names it. */
   readonly tag: string;
   /** Its number, such as 2.19, if it has one. */

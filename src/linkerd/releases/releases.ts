@@ -9,6 +9,7 @@ export const NEWEST: Release = {
   unknownAnnotations: ['config.linkerd.io/init-image', 'config.linkerd.io/init-image-version'],
   nativeSidecarCanWait: true,
   readsInitContainerPorts: true,
+  verifiesEcdsaSha512: true,
 };
 
 const RELEASE_2_20: Release = {
@@ -31,6 +32,7 @@ const RELEASE_2_19: Release = {
   unknownAnnotations: ['config.linkerd.io/proxy-additional-env', 'config.linkerd.io/proxy-enable-native-sidecar'],
   nativeSidecarCanWait: false,
   readsInitContainerPorts: false,
+  verifiesEcdsaSha512: false,
 };
 
 /** From the oldest to the newest. */
