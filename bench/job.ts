@@ -31,6 +31,8 @@ export type Save = (name: string, content: unknown) => string;
 export interface Bench {
   /** Of linkerd/linkerd2. */
   readonly checkout: string;
+  /** The folder that holds Linkerd's CLI. */
+  readonly linkerd?: string;
   /** Where processes run, and the package is installed. */
   readonly folder: string;
   readonly save: Save;

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeYaml } from '../src/yaml/write.js';
 import { project } from './installed.js';
 import type { Job, JobFile, Save } from './job.js';
+import { continueWithOnlyLoopback, hasOnlyLoopback } from './loopback-only.js';
 import { median, Stopwatch, warmCall } from './measure.js';
 import { HEADER, rowOf } from './table.js';
 
@@ -17,19 +18,24 @@ const GROUPS = [
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, write: { type: 'boolean' } },
+  options: { linkerd: { type: 'string' }, only: { type: 'string' }, write: { type: 'boolean' } },
 });
 const [checkout, ...chosen] = positionals;
 const isPart = chosen.length > 0 || flags.only !== undefined;
-if (checkout === undefined || (flags.write && isPart) || chosen.some((group) => !GROUPS.includes(group))) {
-  console.error(`Usage: npm run bench -- LINKERD_CHECKOUT [GROUP...] [--only TEXT]
-       npm run bench -- LINKERD_CHECKOUT --write
+const lacksCli = flags.linkerd === undefined && (flags.write || chosen.includes('linkerd'));
+if (checkout === undefined || lacksCli || (flags.write && isPart) || chosen.some((group) => !GROUPS.includes(group))) {
+  console.error(`Usage: npm run bench -- LINKERD_CHECKOUT [--linkerd FOLDER] [GROUP...] [--only TEXT]
+       npm run bench -- LINKERD_CHECKOUT --linkerd FOLDER --write
 
 LINKERD_CHECKOUT is a clone of linkerd/linkerd2 at edge-26.8.3. The programs that we are compared with come from PATH.
+FOLDER holds Linkerd's CLI of that release, for the group linkerd. All then runs with no network but loopback.
 A GROUP is one of ${GROUPS.join(', ')}; all run by default.
 --only runs the rows whose name holds TEXT. --write updates ${PAGE}.`);
   process.exit(2);
 }
+
+const linkerd = flags.linkerd && resolve(flags.linkerd);
+if (linkerd && !hasOnlyLoopback()) continueWithOnlyLoopback(process.argv.slice(1));
 
 const folder = project();
 const stopwatch = new Stopwatch(folder);
@@ -61,7 +67,7 @@ function add(line: string): void {
 add(HEADER);
 for (const group of chosen.length > 0 ? chosen : GROUPS) {
   const { jobs } = (await import(`./${group}-jobs.js`)) as JobFile;
-  for await (const job of jobs({ checkout, folder, save })) {
+  for await (const job of jobs({ checkout, linkerd, folder, save })) {
     if (typeof job === 'string') add(job);
     else if (job.name.includes(flags.only ?? '')) add(await measure(job));
   }

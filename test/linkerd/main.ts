@@ -1,8 +1,7 @@
 // Runs the tests of this folder against Linkerd's own programs, in a network namespace that has only loopback.
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { withOnlyLoopback } from '../../bench/loopback-only.js';
+import { continueWithOnlyLoopback } from '../../bench/loopback-only.js';
 
 const USAGE = `Usage: npm run test:linkerd -- FOLDER [OLDER-FOLDER...] [FILE.test.ts...]
 Each folder holds the programs linkerd and controller of one release. The first is tested, and upgraded to from the others.`;
@@ -16,9 +15,5 @@ if (folders.length === 0 || missing) {
   process.exit(2);
 }
 
-const tests = [process.execPath, '--import=tsx', 'test/run.ts', ...(files.length > 0 ? files : ['test/linkerd'])];
-const [program, ...args] = withOnlyLoopback(tests);
 const env = { ...process.env, LINKERD_FOLDERS: folders.join(delimiter) };
-const { status, error } = spawnSync(program, args, { stdio: 'inherit', env });
-if (error) throw error;
-process.exitCode = status ?? 1;
+continueWithOnlyLoopback(['test/run.ts', ...(files.length > 0 ? files : ['test/linkerd'])], env);

@@ -22,8 +22,7 @@ export async function envOf(cluster, pod, container) {
     const { fieldRef, configMapKeyRef: entry } = valueFrom ?? {};
     if (fieldRef) env[name] = fieldOf(pod, fieldRef);
     else if (entry) env[name] = (await dataOf(cluster, pod, 'configmaps', entry.name))[entry.key];
-    else if (valueFrom) throw new Error(`The source of the variable ${name} is not known here.`);
-    else env[name] = expand(value, env);
+    else if (!valueFrom) env[name] = expand(value, env);
   }
   return env;
 }

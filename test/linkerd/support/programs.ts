@@ -1,12 +1,12 @@
 // The programs that main.ts was given, by release.
 import { execFileSync } from 'node:child_process';
-import { networkInterfaces } from 'node:os';
 import { delimiter } from 'node:path';
+import { hasOnlyLoopback } from '../../../bench/loopback-only.js';
 import { execute } from '../../cluster/support/processes.js';
 import { folderWith } from '../../support/command-line.js';
 
 const { LINKERD_FOLDERS } = process.env;
-if (!LINKERD_FOLDERS || Object.keys(networkInterfaces()).join() !== 'lo') {
+if (!LINKERD_FOLDERS || !hasOnlyLoopback()) {
   throw new Error('Run these tests with `npm run test:linkerd -- FOLDER`, which leaves them only loopback.');
 }
 
