@@ -13,11 +13,12 @@ import {
   type SourceValues,
 } from '../../src/compiler/compile-chart.js';
 import { withoutDescriptions } from '../../src/compiler/schema-forms.js';
-import { compileValidator } from '../../src/compiler/validator.js';
+import { compileChecks } from '../../src/compiler/validator.js';
 import type { CompiledTemplate } from '../../src/engine/compile.js';
 import { readChartFolder } from '../../src/node/read-chart.js';
 import { canonicalDefaults } from '../../src/values/schema/resolve.js';
 import { schemaFaults } from '../../src/values/schema/faults.js';
+import { validatorOf } from '../../src/values/schema/validate.js';
 
 export interface SourceChart {
   readonly facts: ChartFacts;
@@ -69,14 +70,21 @@ export const ${name} = (): Record<string, Template> => TEMPLATES;`;
 }
 
 function valuesCode({ schema, defaults }: SourceValues): string {
-  const { ajv, validate } = compileValidator(schema, { code: { source: true, esm: true }, messages: false });
+  const { ajv, checks } = compileChecks(schema, { code: { source: true }, messages: false });
+  const validate = validatorOf(schema, checks);
   const canonical = canonicalDefaults(schema, defaults);
   const faults = [...schemaFaults({ schema, defaults, validate }, defaults, []), ...canonical.faults];
   if (faults.length > 0) throw new Error(faults.map(({ message }) => `values.yaml: ${message}`).join('\n'));
-  const validator = standaloneCode.default(ajv, validate);
-  if (validator.includes('require(')) throw new Error("A built-in schema uses a keyword that needs ajv's run time.");
-  return `${unchecked('../..')}${validator.replace(/export (?=const validate)|export default \w+;/g, '')}
-const VALUES = { schema: ${parsedJson(withoutDescriptions(schema))}, defaults: ${parsedJson(canonical.values)}, validate };
+  const code = standaloneCode.default(
+    ajv,
+    Object.fromEntries(Object.keys(checks).map((keywords, id) => [keywords, `${id}`])),
+  );
+  if (code.includes('require(')) throw new Error("A built-in schema uses a keyword that needs ajv's run time.");
+  return `${unchecked('../..')}import { validatorOf } from '../../values/schema/validate.js';
+const checks = {};
+((exports) => {${code}})(checks);
+const schema = ${parsedJson(withoutDescriptions(schema))};
+const VALUES = { schema, defaults: ${parsedJson(canonical.values)}, validate: validatorOf(schema, checks) };
 export const values = (): ChartValues => VALUES;`;
 }
 

@@ -9,6 +9,7 @@ const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => 
 export const lazyModules = (): string[] => [
   'src/cli/inject-with-values.ts',
   'src/cli/tree.ts',
+  'src/formats/semver-range.ts',
   'src/generated/partials.ts',
   ...filesIn('src/generated/templates'),
   ...filesIn('src/generated/values'),

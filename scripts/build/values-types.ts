@@ -27,7 +27,7 @@ function withoutFormats(schema: Schema): Schema {
 
 export const editorSchema = (whole: Schema): Schema & { $schema: string } => ({
   $schema: 'http://json-schema.org/draft-07/schema#',
-  ...withoutFormats(layerSchema(whole, true)),
+  ...withoutFormats(layerSchema(whole)),
 });
 
 /** The generator reads a list of types poorly beside `properties` or `items`, so it is given one schema a type. */
@@ -50,4 +50,4 @@ function splitTypes(schema: Schema): JSONSchema {
 const declare = (name: string, schema: Schema): Promise<string> =>
   compile(JSON.parse(JSON.stringify(splitTypes(schema))) as JSONSchema, name, { bannerComment: '', format: false });
 
-export const valuesTypes = (whole: Schema): Promise<string> => declare('KnownValues', layerSchema(whole, true));
+export const valuesTypes = (whole: Schema): Promise<string> => declare('KnownValues', layerSchema(whole));

@@ -8,11 +8,12 @@ import { error, type Fault } from '../values/fault.js';
 import { locateAll, withOrigin } from '../values/layers/origin.js';
 import { canonicalDefaults, completeChart } from '../values/schema/resolve.js';
 import { schemaFaults } from '../values/schema/faults.js';
+import { validatorOf } from '../values/schema/validate.js';
 import { type ChartValues, EXTENSION_STAGES, type Extension, type Schema } from '../charts/chart.js';
 import { chartFileFaults, webhookSchemaFaults } from './chart-file.js';
 import { type ChartFolder, compileTemplates, extensionValues, factsOf, readMap } from './compile-chart.js';
 import { inheritanceFaults, schemaFileFaults } from './schema-file.js';
-import { compileValidator } from './validator.js';
+import { compileChecks } from './validator.js';
 
 /** The faults of one YAML or JSON file, each with its line. */
 const problemsIn = (folder: ChartFolder, name: string, faultsOf: (content: Tree) => Fault[]): Problem[] =>
@@ -64,9 +65,9 @@ function templatesOf(folder: ChartFolder): { compiled: Record<string, CompiledTe
   return { compiled, problems: [...strayTemplates(folder), ...(each.length > 0 ? each : first)] };
 }
 
-function validatorOf(schema: Schema, file: string): ChartValues['validate'] {
+function compileValidator(schema: Schema, file: string): ChartValues['validate'] {
   try {
-    return compileValidator(schema).validate;
+    return validatorOf(schema, compileChecks(schema).checks);
   } catch (thrown) {
     throw refusal(`This schema cannot be used: ${(thrown as Error).message}.`, { file });
   }
@@ -101,7 +102,11 @@ export function compileExtension(folder: ChartFolder): Extension {
   const facts = factsOf(folder);
   const { schema, defaults, presets } = extensionValues(folder, facts.name, SHARED_DEFINITIONS);
   const canonical = canonicalDefaults(schema, defaults);
-  const values = { schema, defaults: canonical.values, validate: validatorOf(schema, `${folder.path}/${schemaFile}`) };
+  const values = {
+    schema,
+    defaults: canonical.values,
+    validate: compileValidator(schema, `${folder.path}/${schemaFile}`),
+  };
   refuseErrors([
     ...problemsIn(folder, 'Chart.yaml', () => webhookSchemaFaults(Object.keys(facts.webhooks), schema)),
     ...problemsIn(folder, schemaFile, (document) => inheritanceFaults(document, facts.name, schema)),

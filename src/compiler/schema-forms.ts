@@ -57,13 +57,13 @@ export function withoutDescriptions(schema: Schema): Schema {
 }
 
 /** What one layer may hold: any key can be null, and only the items of a list, which never merge, must be whole. */
-export function layerSchema(schema: Schema, keepRequired: boolean, inList = false): Schema {
+export function layerSchema(schema: Schema, inList = false): Schema {
   const { required, ...layer } = mapChildren(schema, (child) => {
-    if (child === schema.items) return layerSchema(child, keepRequired, true);
-    const result = layerSchema(child, keepRequired, inList);
+    if (child === schema.items) return layerSchema(child, true);
+    const result = layerSchema(child, inList);
     if (result.type) result.type = [result.type, 'null'].flat();
     if (result.enum) result.enum = [...new Set([...result.enum, null])];
     return result;
   });
-  return required && keepRequired && inList ? { ...layer, required } : layer;
+  return required && inList ? { ...layer, required } : layer;
 }

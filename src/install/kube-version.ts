@@ -1,5 +1,4 @@
-import satisfies from 'semver/functions/satisfies.js';
-import { versionIn } from '../formats/versions.js';
+import { satisfies, versionIn } from '../formats/versions.js';
 import { describe, error, type Fault } from '../values/fault.js';
 import type { Install } from '../linkerd/install.js';
 

@@ -102,12 +102,7 @@ const RIGHT_RESULTS = {
   'old-values/homelab-umbrella': (rendering) =>
     assert.match(said(errorsOf(rendering)), /linkerd-control-plane is a chart's name.* at the root/),
   'old-values/vendor-fork': (rendering) => {
-    assert.equal(pathsOf(errorsOf(rendering)), [
-      'global.securityProfile',
-      'image',
-      'policyControllerResources',
-      'vpa',
-    ]);
+    assert.equal(pathsOf(errorsOf(rendering)), ['global.securityProfile', 'image', 'policyControllerResources', 'vpa']);
   },
   'old-values/global-era': (rendering) => {
     const moves = errorsOf(rendering).map(({ path, message }) => `${path} ${/is now ([\w.]*\w)/.exec(message)[1]}`);

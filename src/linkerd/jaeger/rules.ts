@@ -1,5 +1,5 @@
 import type { MaybeFault, Rule } from '../module.js';
-import { versionIn } from '../../formats/versions.js';
+import { satisfies, versionIn } from '../../formats/versions.js';
 import { valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
 import type { JaegerValues } from '../../values/types.js';
@@ -70,9 +70,9 @@ const extraPorts: Rule<JaegerValues> = ({ collector }) =>
 const collectorVersion: Rule<JaegerValues> = ({ collector: { enabled, image, config } }) => {
   const version = enabled && versionIn(image.version);
   if (!version) return [];
-  const lacksOldParts = version.compare('0.132.0') >= 0;
+  const lacksOldParts = satisfies(version, '>=0.132');
   return [
-    version.compare('0.146.0') < 0 &&
+    !satisfies(version, '>=0.146') &&
       config.processors?.k8s_attributes &&
       error(
         'jaeger.collector.image.version',
