@@ -14,6 +14,8 @@ export type ProblemCode =
   | 'invalid-extension'
   | 'workload'
   | 'output-folder'
+  | 'unreadable'
+  | 'not-imported'
   | 'invalid-input';
 
 /** Its texts never hold a private key or a control character. */

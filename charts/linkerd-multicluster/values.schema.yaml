@@ -99,6 +99,12 @@ properties:
               properties:
                 name: {type: string, format: dns-label, description: The Link's name.}
 
+  kubeconfigs:
+    type: object
+    description: Each link's kubeconfig by the link's name, so that these can stand in a file apart from `links`.
+    propertyNames: {format: dns-label}
+    additionalProperties: {type: string, format: kubeconfig, x-secret: true}
+
   links:
     type: array
     x-unique: name
@@ -112,6 +118,7 @@ properties:
           format: kubeconfig
           x-secret: true
           x-held-by: activation
+          x-inherits: .kubeconfigs.*
           description: The text of a kubeconfig for that cluster's remote-access ServiceAccount. It is treated as a private key.
         externalSecret: {type: boolean, description: "Someone else provides both cluster-credentials-NAME Secrets, so no kubeconfig is needed."}
         clusterDomain: {$ref: "shared#/definitions/name", x-inherits: clusterDomain, description: That cluster's DNS suffix.}

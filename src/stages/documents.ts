@@ -4,7 +4,7 @@ import { readYaml } from '../yaml/read.js';
 import { writeYaml } from '../yaml/write.js';
 
 /** A stage's text, one piece for each object. No value can stand at the start of a line, so none can be a marker. */
-const splitDocuments = (yaml: string): string[] => yaml.split(/^(?=---$)/m).filter((text) => text !== '');
+export const splitDocuments = (yaml: string): string[] => yaml.split(/^(?=---$)/m).filter((text) => text !== '');
 
 export const manifestsIn = (yaml: string): Manifest[] =>
   readYaml(yaml).filter((object) => object !== null) as Manifest[];

@@ -71,8 +71,10 @@ export function inherit({ schema }: ChartValues, own: Tree, prefix: Path, tree: 
     const from = written.startsWith('.') ? prefix.join('.') + written : written;
     const path = from.split('.');
     const isOwn = prefix.every((key, index) => path[index] === key);
-    const source = isOwn ? valueAt(values, path.slice(prefix.length)) : valueAt(tree, path);
     values = updateAt(schema, values, place, (value, at) => {
+      // A last step of * stands for the name of the item that holds the heir.
+      const steps = path.at(-1) === '*' ? path.with(-1, valueAt(own, at.with(-1, 'name')) as string) : path;
+      const source = isOwn ? valueAt(values, steps.slice(prefix.length)) : valueAt(tree, steps);
       if (isEmpty(value)) return source ?? value;
       if (conflict && value !== source) {
         const predicate = `is ${describe(value)}, but ${from} is ${describe(source)}. Remove it, and it follows ${from}.`;

@@ -1,0 +1,36 @@
+import type { ImportDifference, Imported } from './import.js';
+
+const LONGEST_VALUE = 100;
+
+function shown(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text;
+}
+
+function section(
+  heading: string,
+  differences: readonly ImportDifference[],
+  describe: (one: ImportDifference) => string,
+): string {
+  const lines = differences.map(
+    (one, index) =>
+      `${one.object === differences[index - 1]?.object ? '' : `  ${one.object}\n`}    ${one.path}: ${describe(one)}\n`,
+  );
+  return lines.length === 0 ? '' : `\n${heading}\n${lines.join('')}`;
+}
+
+/** How far the values reproduce the install, for people. The warnings are not part of it. */
+export function formatImport({ patched, differences, missing }: Imported): string {
+  return [
+    section('No value can say these, so `patches` keeps them as they are:', patched, ({ live }) => shown(live)),
+    section(
+      'Applying the values would change these:',
+      differences,
+      ({ live, rendered }) => `${shown(live)} -> ${shown(rendered)}`,
+    ),
+    missing.length > 0
+      ? `\nApplying the values would add these:\n${missing.map((name) => `  ${name}\n`).join('')}`
+      : '',
+    differences.length + missing.length === 0 ? '\nThe values render every object as it runs.\n' : '',
+  ].join('');
+}

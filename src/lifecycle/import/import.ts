@@ -1,0 +1,101 @@
+import type { Cluster } from '../../cluster/cluster.js';
+import { nameOf } from '../../cluster/references.js';
+import { installOf } from '../../check/rendered.js';
+import { checkOptions, type Forms, isText } from '../../options.js';
+import { attempt, isError, type Problem, refuseErrors } from '../../problems.js';
+import { validate } from '../../stages/render.js';
+import { isEmpty, type Tree } from '../../tree.js';
+import type { Values } from '../../values/types.js';
+import { helmLeftovers } from './leftovers.js';
+import { accept } from './prove/accept.js';
+import type { Mismatch } from './prove/compare.js';
+import { keptMismatches, patchesFor } from './prove/patches.js';
+import { type Comparison, proverFor } from './prove/proof.js';
+import { shorten } from './prove/shorten.js';
+import { pruned } from './prove/trees.js';
+import { readInstall } from './read/install.js';
+import { notImported, Reader } from './read/reader.js';
+
+export interface ImportOptions {
+  /** The control plane's. Default: wherever `linkerd-config` is. */
+  readonly namespace?: string;
+}
+
+/** A field in which a live object is not what the values yield. The side that lacks it is undefined. */
+export interface ImportDifference {
+  /** Such as `Deployment linkerd/linkerd-identity`. */
+  readonly object: string;
+  readonly path: string;
+  readonly live: unknown;
+  readonly rendered: unknown;
+}
+
+export interface Imported {
+  /** The fewest that reproduce the install. They hold no private key. */
+  readonly values: Values;
+  /** The certificates and keys in use, as a layer to follow `values`. */
+  readonly credentials: Values;
+  /** What no value can say, and `values.patches` keeps. */
+  readonly patched: ImportDifference[];
+  /** What applying the two would still change. */
+  readonly differences: ImportDifference[];
+  /** The objects that applying them would create. */
+  readonly missing: string[];
+  /** What could not be read, what is left out, and what `validate` says of the result. */
+  readonly warnings: Problem[];
+}
+
+const FORMS: Forms<ImportOptions> = { namespace: ['the name of a namespace', isText] };
+
+const listed = (
+  comparisons: readonly Comparison[],
+  pick: (one: Comparison) => readonly Mismatch[],
+): ImportDifference[] =>
+  comparisons.flatMap((one) =>
+    pick(one).map(({ path, live, rendered }) => ({ object: nameOf(one.rendered), path, live, rendered })),
+  );
+
+/** The heartbeat's time of day is arbitrary unless a value sets it, and a value that was left out has its own warning. */
+function withoutNoise(comparison: Comparison, values: Tree, dropped: readonly Problem[]): Comparison {
+  const isNoise = ({ path }: Mismatch): boolean =>
+    (path === 'spec.schedule' && !values.heartbeatSchedule) ||
+    dropped.some((problem) => `${path}.`.startsWith(`data.values.${problem.path}.`));
+  return { ...comparison, mismatches: comparison.mismatches.filter((one) => !isNoise(one)) };
+}
+
+/** Reads the Linkerd that runs in a cluster, whoever installed it, and proves the result against its objects. */
+export async function importInstall(cluster: Cluster, options: ImportOptions = {}): Promise<Imported> {
+  checkOptions(options, FORMS);
+  const reader = new Reader(cluster);
+  const read = await readInstall(reader, options.namespace);
+  const credentials = pruned(read.credentials, isEmpty);
+  const accepted = accept(read.values, credentials);
+  const prove = await proverFor(reader, accepted.values, credentials);
+  const compare = (tried: Tree): Comparison[] => prove(tried).map((one) => withoutNoise(one, tried, accepted.dropped));
+
+  const shortest = shorten(accepted.values, accepted.defaults, compare);
+  const canPatch = (one: Comparison): boolean =>
+    attempt([], () => prove({ ...shortest, patches: patchesFor(one) })).length > 0;
+  const patched = compare(shortest).filter((one) => keptMismatches(one).length > 0 && canPatch(one));
+  const values = {
+    linkerdVersion: shortest.linkerdVersion,
+    ...shortest,
+    ...(patched.length > 0 && { patches: patched.flatMap(patchesFor) }),
+  };
+  const final = compare(values);
+
+  const layers = [values, credentials] as Values[];
+  const lost = accepted.dropped
+    .filter(isError)
+    .map(({ message, path }) => notImported(`Left out of the values: ${message}`, path));
+  const leftovers = await helmLeftovers(reader, [...installOf(layers, {}).objects.values()]);
+  const findings = validate(layers).map((problem): Problem => ({ ...problem, severity: 'warning' }));
+  return {
+    values: values as Values,
+    credentials: credentials as Values,
+    patched: listed(patched, keptMismatches),
+    differences: listed(final, ({ mismatches }) => mismatches),
+    missing: final.filter(({ live }) => !live).map(({ rendered }) => nameOf(rendered)),
+    warnings: refuseErrors([...reader.withheldWarnings(), ...reader.warnings, ...lost, ...leftovers, ...findings]),
+  };
+}

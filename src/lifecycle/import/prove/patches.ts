@@ -1,0 +1,65 @@
+import { nameOf } from '../../../cluster/references.js';
+import { type Path, type Tree, valueAt } from '../../../tree.js';
+import type { Mismatch } from './compare.js';
+import type { Comparison } from './proof.js';
+
+/** Differences that are no choice of the user's, as `OBJECT PATH`. A patch would only keep a fault. */
+const NOT_KEPT = [
+  /^(Secret|Certificate) /,
+  /^ConfigMap \S+\/linkerd-config data\./,
+  // The bundle is read from the cluster, so this is a copy of it that has fallen behind.
+  /\.caBundle$/,
+  // What later releases mended in their charts.
+  /^Server \S+\/service-mirror spec\.podSelector/,
+  /^ConfigMap \S+\/prometheus-config \S+scrape_configs\[linkerd-[\w-]+\]\.relabel_configs/,
+  /\[(linkerd-podinfo|\/var\/run\/linkerd\/podinfo|LINKERD2_PROXY_TRACE_COLLECTOR_SVC_NAME)\]/,
+];
+
+/** Labels that are added change nothing that runs. A pod's own are not among these. */
+const isAddedLabel = ({ at, live }: Mismatch): boolean => at[0] === 'metadata' && live === undefined;
+
+const pointerTo = (at: Path): string =>
+  at.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+/** An index may mean another item in a later release. These make the patch fail then, instead of changing that one. */
+function guardsOf({ rendered }: Comparison, { at, rendered: value }: Mismatch): Tree[] {
+  return (value === undefined ? at.slice(0, -1) : at).flatMap((step, index) => {
+    const place = [...at.slice(0, index + 1), 'name'];
+    const name = typeof step === 'number' ? valueAt(rendered, place) : undefined;
+    return name === undefined ? [] : [{ op: 'test', path: pointerTo(place), value: name }];
+  });
+}
+
+function operationOf({ rendered, live }: Comparison, mismatch: Mismatch): Tree {
+  // A file in a ConfigMap is one value, and a label needs the map that it goes into.
+  const isInFile = mismatch.at[0] === 'data';
+  const lacksMap =
+    mismatch.at[0] === 'metadata' &&
+    mismatch.at.length > 2 &&
+    !Object.keys(valueAt(rendered, mismatch.at.slice(0, 2)) ?? {}).length;
+  if (isInFile || lacksMap)
+    return { op: 'add', path: pointerTo(mismatch.at.slice(0, 2)), value: valueAt(live, mismatch.at.slice(0, 2)) };
+  const path = pointerTo(mismatch.at);
+  if (mismatch.live == null) return { op: 'remove', path };
+  return { op: mismatch.rendered === undefined ? 'add' : 'replace', path, value: mismatch.live };
+}
+
+export const keptMismatches = ({ rendered, mismatches }: Comparison): Mismatch[] =>
+  mismatches.filter(
+    (one) => !isAddedLabel(one) && !NOT_KEPT.some((pattern) => pattern.test(`${nameOf(rendered)} ${one.path}`)),
+  );
+
+/** The entry of `patches` that keeps what an object has and no value can say, such as an overlay's changes. */
+export function patchesFor(comparison: Comparison): Tree[] {
+  const kept = keptMismatches(comparison);
+  const operations = [
+    ...kept.flatMap((one) => guardsOf(comparison, one)),
+    ...kept.map((one) => operationOf(comparison, one)),
+  ];
+  const distinct = [...new Map(operations.map((operation) => [JSON.stringify(operation), operation])).values()];
+  const {
+    kind,
+    metadata: { name, namespace },
+  } = comparison.rendered;
+  return kept.length === 0 ? [] : [{ target: { kind, name, ...(namespace && { namespace }) }, patch: distinct }];
+}

@@ -1,0 +1,49 @@
+import { idOf } from '../../../cluster/references.js';
+import { checkValues } from '../../../install/check.js';
+import type { Manifest } from '../../../manifest.js';
+import { manifestsIn, splitDocuments } from '../../../stages/documents.js';
+import { renderChecked } from '../../../stages/render.js';
+import type { Tree } from '../../../tree.js';
+import { asWritten } from '../as-written.js';
+import type { Reader } from '../read/reader.js';
+import { type Mismatch, mismatchesOf } from './compare.js';
+
+/** One rendered object beside the cluster's. */
+export interface Comparison {
+  readonly rendered: Manifest;
+  readonly live?: Manifest;
+  readonly mismatches: readonly Mismatch[];
+}
+
+/** Renders values and holds each object to the cluster's. */
+export type Prove = (values: Tree) => Comparison[];
+
+/** The text of each object. The CRDs follow no value but the release, and are the bulk of an install. */
+function documentsOf(layers: readonly Tree[]): string[] {
+  const install = checkValues(layers, { needsCredentials: false });
+  const stages = install.stages.filter(({ name }) => name !== 'crds');
+  return renderChecked({ ...install, stages }, {}).flatMap(({ yaml }) => splitDocuments(yaml));
+}
+
+const objectsIn = (text: string): Manifest[] => manifestsIn(text).map(asWritten);
+
+/** Fetches the objects that the values yield, to try these and other values against. */
+export async function proverFor(reader: Reader, values: Tree, credentials: Tree): Promise<Prove> {
+  const first = documentsOf([values, credentials]).flatMap(objectsIn);
+  const fetched = await Promise.all(first.map((object) => reader.get(object)));
+  // What cannot be read is taken to be as first rendered, so that no value which shapes it is dropped.
+  const live = new Map(first.map((one, index) => [idOf(one), reader.isWithheld(one) ? one : fetched[index]]));
+
+  function compare(rendered: Manifest): Comparison {
+    const found = live.get(idOf(rendered));
+    const isComparable = found && rendered.kind !== 'CustomResourceDefinition';
+    return { rendered, live: found, mismatches: isComparable ? mismatchesOf(rendered, found) : [] };
+  }
+  // From one trial to the next, few objects change.
+  const known = new Map<string, Comparison[]>();
+  return (tried) =>
+    documentsOf([tried, credentials]).flatMap((text) => {
+      if (!known.has(text)) known.set(text, objectsIn(text).map(compare));
+      return known.get(text) as Comparison[];
+    });
+}

@@ -1,0 +1,31 @@
+// Import, over the objects that Helm renders in the conformance cases. CASES_APART=1 tries them all.
+import { suite } from 'uvu';
+import * as assert from 'uvu/assert';
+import { parseValues, render } from '../../src/index.js';
+import { importInstall } from '../../src/lifecycle/import/import.js';
+import { memoryCluster } from '../check/memory-cluster.js';
+import { needsShared, sharedText } from '../support/shared.js';
+
+const test = needsShared(suite());
+const APART = Number(process.env.CASES_APART ?? 4);
+
+for (const suiteName of ['control-plane', 'cni', 'viz', 'multicluster', 'releases']) {
+  test(`${suiteName}: what is imported from Helm's objects renders them, with no patch`, async () => {
+    const credentials = parseValues(sharedText('conformance/credentials.yaml'));
+    const { objects, cases } = JSON.parse(sharedText(`conformance/cases/${suiteName}.json.gz`));
+    const faults = [];
+    for (const { name, values, expected } of cases.filter((_, index) => index % APART === 0)) {
+      // A case holds one chart's objects. The other charts' are as rendered here.
+      const cluster = memoryCluster(render([credentials, values]).stages);
+      for (const hash of expected) cluster.add(objects[hash]);
+      const { patched, differences, missing, warnings } = await importInstall(cluster);
+      const leftOut = warnings.filter(({ code }) => ['unreadable', 'not-imported'].includes(code));
+      // With another name for that volume, Helm's linkerd-config keeps every injected pod from being created.
+      const unexcused = differences.filter(({ path }) => !path.endsWith('xtMountPath.name'));
+      faults.push(...[patched, unexcused, missing, leftOut].flat().map((one) => `${name}: ${JSON.stringify(one)}`));
+    }
+    assert.equal(faults, []);
+  });
+}
+
+test.run();
