@@ -166,7 +166,10 @@ export const FORMATS: Readonly<Record<string, Format>> = {
     canonical: registry,
   },
   'image-tag': asGiven('an image tag, such as v1.2.3', (text) => TAG.test(text)),
-  'linkerd-version': asGiven('an image tag, such as edge-26.8.3', (tag) => TAG.test(tag)),
+  'linkerd-version': asGiven(
+    "a tag such as edge-26.8.3, with no digest, as it names several images (a digest goes in one image's own version)",
+    (tag) => TAG.test(tag) && !tag.includes('@'),
+  ),
 
   certificates: PEM,
   'private-key': PEM,

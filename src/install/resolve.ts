@@ -3,7 +3,7 @@ import type { ValuesModule } from '../linkerd/module.js';
 import type { Release } from '../linkerd/releases/release.js';
 import type { Charts } from '../linkerd/releases/charts.js';
 import { isTree, type Path, type Tree, valueAt } from '../tree.js';
-import { error, type Fault, firstAtEachPath } from '../values/fault.js';
+import { type Fault, firstAtEachPath } from '../values/fault.js';
 import { FORMATS } from '../formats/formats.js';
 import { completeChart, inherit, missingValues, type Resolved, withoutSecrets } from '../values/schema/resolve.js';
 import type { PublicValues, RootValues } from '../values/types.js';
@@ -15,16 +15,6 @@ function withIssuerMode(values: RootValues): RootValues {
   if (!certManager.enabled && identity.issuer.scheme === 'linkerd.io/tls') return values;
   const issuer = { ...identity.issuer, scheme: 'kubernetes.io/tls', tls: { crtPEM: '', keyPEM: '' } } as const;
   return { ...values, identity: { ...identity, issuer } };
-}
-
-/** Two charts in one namespace would each apply it, and each take away the other's labels. */
-function sharedNamespaces(parts: readonly Part[]): Fault[] {
-  return parts.flatMap(({ prefix, values }, index) => {
-    const owner = parts.slice(0, index).find((other) => other.values.namespace === values.namespace);
-    return owner
-      ? [error([...prefix, 'namespace'], `is also the namespace of ${owner.chart.name}. Give it one of its own.`)]
-      : [];
-  });
 }
 
 /** Resolves the user's merged values, chart by chart. The values of a chart that is off are still checked. */
@@ -71,5 +61,5 @@ export function resolveInstall(
     else faults.push(completed.faults);
   }
   const install = { release, values, parts, publicValues: publicValues as PublicValues };
-  return { install, faults: [...faults.flat(), ...sharedNamespaces(parts)] };
+  return { install, faults: faults.flat() };
 }

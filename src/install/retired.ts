@@ -1,6 +1,6 @@
 import type { Schema } from '../charts/chart.js';
 import type { Release } from '../linkerd/releases/release.js';
-import { isEmpty, isTree, isTrue, type Tree, valueAt } from '../tree.js';
+import { isEmpty, isTree, type Tree, valueAt } from '../tree.js';
 import { dotted, error, type Fault, warning } from '../values/fault.js';
 import { RETIRED_KEYS, WRAPPERS } from '../linkerd/retired-keys.js';
 import { childSchema } from '../values/schema/paths.js';
@@ -8,9 +8,6 @@ import { childSchema } from '../values/schema/paths.js';
 const RETIRED = RETIRED_KEYS.flatMap((entry) =>
   entry.paths.split(' ').map((path) => ({ ...entry, name: path, path: path.split('.') })),
 );
-
-/** The first line that `helm get values` prints. */
-const HELM_HEADING = /^(USER-SUPPLIED|COMPUTED) VALUES$/;
 
 /** Removes the value at a path, and gives it. */
 function take(tree: Tree, path: readonly string[]): unknown {
@@ -56,7 +53,7 @@ export function takeRetiredKeys(given: Tree, rootSchema: Schema, { liveKeys }: R
   for (const { name, path, advice, refused } of RETIRED) {
     const value = liveKeys.includes(name) ? undefined : take(given, path);
     if (value === undefined) continue;
-    const losesIntent = refused === 'always' ? !isEmpty(value) : refused === 'when set' && isTrue(value);
+    const losesIntent = refused?.(value, given);
     faults.push(
       losesIntent
         ? error(path, `is not supported. ${advice}`, 'retired-key')
@@ -67,8 +64,7 @@ export function takeRetiredKeys(given: Tree, rootSchema: Schema, { liveKeys }: R
   for (const key of Object.keys(given)) {
     const home = valueAt(WRAPPERS, [key]) as string | undefined;
     if (home !== undefined) faults.push(wrapperFault(key, home, given[key]));
-    if (home !== undefined || key.startsWith('x-') || (given[key] === null && HELM_HEADING.test(key)))
-      delete given[key];
+    if (home !== undefined || key.startsWith('x-')) delete given[key];
   }
   return isEmpty(global) ? faults : [...faults, ...globalFaults(rootSchema, global, [])];
 }

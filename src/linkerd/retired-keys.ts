@@ -1,3 +1,4 @@
+import { isEmpty, isTrue, type Tree } from '../tree.js';
 import { INSTALL_GATEWAY_API } from './gateway-api.js';
 
 /** A key that Linkerd's charts once had, or that has no meaning without Helm. */
@@ -5,14 +6,14 @@ export interface RetiredKey {
   readonly paths: string;
   /** What to do instead, as whole sentences. */
   readonly advice: string;
-  /** When dropping the key would lose what the user meant: `always`, or when its value is neither false nor empty. */
-  readonly refused?: 'always' | 'when set';
+  /** Whether dropping this value, out of the whole tree, would lose what the user meant. */
+  readonly refused?: (value: unknown, given: Tree) => boolean;
 }
 
 const movedTo = (paths: string, place: string): RetiredKey => ({
   paths,
   advice: `It is now ${place}.`,
-  refused: 'always',
+  refused: (value) => !isEmpty(value),
 });
 
 const NO_GRAFANA =
@@ -39,7 +40,7 @@ export const RETIRED_KEYS: readonly RetiredKey[] = [
       'viz.grafana.image viz.grafana.resources viz.grafana.proxy viz.grafana.logLevel viz.grafana.logFormat viz.grafana.nodeSelector viz.grafana.tolerations',
     advice: NO_GRAFANA,
   },
-  { paths: 'viz.grafana.enabled', advice: NO_GRAFANA, refused: 'when set' },
+  { paths: 'viz.grafana.enabled', advice: NO_GRAFANA, refused: isTrue },
   {
     paths: 'multicluster.namespaceMetadata multicluster.createNamespaceMetadataJob',
     advice: 'The Namespace is rendered with its labels, so no Job has to add them.',
@@ -62,7 +63,7 @@ export const RETIRED_KEYS: readonly RetiredKey[] = [
     paths:
       'proxy.component proxy.isGateway proxy.isIngress proxy.loadTrustBundleFromConfigMap proxy.podInboundPorts proxy.saMountPath proxyInit.saMountPath',
     advice: 'It is worked out for each pod, from its containers and annotations.',
-    refused: 'when set',
+    refused: isTrue,
   },
   {
     paths: 'spValidatorProxyResources',
@@ -77,26 +78,30 @@ export const RETIRED_KEYS: readonly RetiredKey[] = [
   {
     paths: 'controlPlaneTracing',
     advice: 'It is now controller.tracing.enabled, with controller.tracing.collector.endpoint.',
-    refused: 'when set',
+    refused: isTrue,
   },
   {
     paths: 'enablePSP cni.enablePSP multicluster.enablePSP viz.enablePSP jaeger.enablePSP',
     advice:
       'Kubernetes removed PodSecurityPolicy in 1.25. Each Namespace is rendered with a pod-security label instead.',
-    refused: 'when set',
+    refused: isTrue,
   },
   {
     paths: 'installGatewayAPI enableHttpRoutes enableTlsRoutes enableTcpRoutes',
     advice: `Gateway API's CRDs belong to their own project. Install them with: ${INSTALL_GATEWAY_API}`,
-    refused: 'when set',
+    refused: isTrue,
   },
-  { paths: 'proxy.disableIdentity', advice: 'Every proxy has an identity.', refused: 'when set' },
+  { paths: 'proxy.disableIdentity', advice: 'Every proxy has an identity.', refused: isTrue },
   {
     paths:
       'controller.tracing.labels controller.tracing.protocol controller.tracing.traceServiceName controller.tracing.collector.meshIdentity proxyInit.xtMountPath.readOnly',
     advice: "Linkerd's CLI writes it into linkerd-config, and no template reads it.",
   },
-  { paths: 'cni.enabled', advice: 'The root value cniEnabled turns the plugin on.', refused: 'always' },
+  {
+    paths: 'cni.enabled',
+    advice: 'The root value cniEnabled turns the plugin on.',
+    refused: (value, { cniEnabled }) => !isEmpty(value) && value !== (cniEnabled ?? false),
+  },
   movedTo('policyControllerResources', 'policyController.resources'),
   movedTo('policyController.defaultAllowPolicy', 'proxy.defaultInboundPolicy'),
   movedTo('multicluster.gatewayName', 'multicluster.gateway.name'),
@@ -125,7 +130,7 @@ export const RETIRED_KEYS: readonly RetiredKey[] = [
   {
     paths: 'jaeger.jaeger.args',
     advice: 'Jaeger 2 takes its settings from jaeger.jaeger.config, where the base path is already /jaeger.',
-    refused: 'when set',
+    refused: isTrue,
   },
   movedTo('viz.grafanaUrl', 'viz.grafana.url'),
   movedTo('tap', 'viz.tap'),

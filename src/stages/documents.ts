@@ -13,7 +13,7 @@ export const manifestsIn = (yaml: string): Manifest[] =>
 export const holdsSecretData = ({ apiVersion, kind, data, stringData }: Manifest): boolean =>
   apiVersion === 'v1' && kind === 'Secret' && !(isEmpty(data) && isEmpty(stringData));
 
-const documentText = (manifest: Manifest): string => `---\n${writeYaml(manifest)}`;
+export const documentText = (manifest: Manifest): string => `---\n${writeYaml(manifest)}`;
 
 /** The usual start of one document, through its metadata. What follows matters only in a Secret. */
 const HEAD = /^(?:#.*\n)*---\napiVersion: .*\nkind: (?!Secret\n)\w+\nmetadata:\n(?: .*\n)+(?=[a-z])(?![^]*\n---)/;

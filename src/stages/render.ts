@@ -8,6 +8,7 @@ import { type CheckedValues, checkValues, type ValidateOptions } from '../instal
 import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
 import { manifestsIn, withoutSecretData, withSyncWave } from './documents.js';
+import { inSharedNamespace } from './shared-namespace.js';
 import type { PlannedStage, Role } from '../install/stage-plan.js';
 
 export interface RenderOptions<Name extends string = string> extends ValidateOptions<Name> {
@@ -41,7 +42,7 @@ function templatesOf({ chart, folder, part }: PlannedStage): string[] {
   return [...own.filter((name) => name === first), ...own.filter((name) => name !== first), ...certificates];
 }
 
-function renderStage(stage: PlannedStage, install: CheckedValues, options: RenderOptions): Stage {
+function textOf(stage: PlannedStage, install: CheckedValues): string {
   const context = stage.chart.context(stage.part, install);
   const data = templateData(install, stage.chart, stage.part, context);
   let yaml = '';
@@ -49,6 +50,12 @@ function renderStage(stage: PlannedStage, install: CheckedValues, options: Rende
     const text = rendererOf(stage.chart)(name, context, data);
     if (/\S/.test(text)) yaml += text.startsWith('---\n') ? text : `---\n${text}`;
   }
+  return yaml;
+}
+
+function renderStage(stage: PlannedStage, install: CheckedValues, options: RenderOptions): Stage {
+  let yaml =
+    stage.sharers.length > 1 ? inSharedNamespace(stage, (one) => textOf(one, install)) : textOf(stage, install);
   if (options.secrets === 'omit') yaml = withoutSecretData(yaml);
   if (options.syncWaves) yaml = withSyncWave(yaml, stage.position);
   const manifests = once(() => manifestsIn(yaml));

@@ -9,6 +9,7 @@ import {
   argumentAfter,
   containerOf,
   envOf,
+  errorsOf,
   find,
   manifestsOf,
   podOf,
@@ -138,10 +139,12 @@ test('large integers stay integers, and strings that look like numbers stay stri
   );
 });
 
-test('a version with a digest still makes a valid label', () => {
-  const identity = deployment(manifestsOf({ linkerdVersion: `edge-26.8.3@sha256:${'a'.repeat(64)}` }), 'identity');
-  assert.is(identity.metadata.labels['app.kubernetes.io/version'], 'edge-26.8.3');
-  assert.match(containerOf(identity, 'identity').image, '@sha256:');
+test('a digest belongs to one image, so linkerdVersion takes none', () => {
+  const pinned = `edge-26.8.3@sha256:${'a'.repeat(64)}`;
+  for (const values of [{ linkerdVersion: pinned }, { viz: { linkerdVersion: pinned } }])
+    assert.match(errorsOf(values)[0].message, 'no digest');
+  const identity = deployment(manifestsOf({ controllerImageVersion: pinned }), 'identity');
+  assert.is(containerOf(identity, 'identity').image, `cr.l5d.io/linkerd/controller:${pinned}`);
 });
 
 test('controller.tracing works together with additionalEnv', () => {

@@ -73,7 +73,6 @@ const REFUSED = [
   [{ podLabels: { 'linkerd.io/control-plane-ns': 'x' } }, 'podLabels.linkerd.io/control-plane-ns', 'selectors'],
   [{ cniEnabled: true, cni: { podLabels: { 'k8s-app': 'x' } } }, 'cni.podLabels.k8s-app', 'selectors'],
   [{ cniEnabled: true, cni: { disableIPv6: false } }, 'cni.disableIPv6', 'but disableIPv6 is true'],
-  [{ cniEnabled: true, cni: { namespace: 'linkerd' } }, 'cni.namespace', 'one of its own'],
   [{ controllerImage: 'registry.example/controller:v1' }, 'controllerImage', 'without its tag'],
   [{ imageRegistry: 'https://registry.example' }, 'imageRegistry', 'no scheme'],
   [{ heartbeatSchedule: '61 * * * *' }, 'heartbeatSchedule', 'cron'],
