@@ -7,9 +7,11 @@ const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => 
  * The source imports them like any other. Importing anything but a function from one loads it at once.
  */
 export const lazyModules = (): string[] => [
-  'src/cli/inject-with-values.ts',
+  'src/cli/read-values.ts',
   'src/cli/tree.ts',
   'src/formats/semver-range.ts',
+  'src/cli/workloads/exclude.ts',
+  'src/cli/workloads/long-run.ts',
   'src/generated/partials.ts',
   ...filesIn('src/generated/templates'),
   ...filesIn('src/generated/values'),

@@ -2,14 +2,16 @@ import { isTree, type Tree, valueAt } from '../tree.js';
 import {
   ANNOTATIONS,
   brokenPatchWarning,
+  inheritedFrom,
   isForPodsOnly,
   keysThatBreakThePatch,
   OPAQUE_PORTS,
 } from './annotations/table.js';
-import { joined, withEntry, without } from './workloads/copies.js';
-import type { Kind } from './workloads/kinds.js';
+import { joined, withEntry, without, withValueAt } from './workloads/copies.js';
+import type { Kind, PodAnnotations } from './workloads/kinds.js';
+import type { Namespaces } from './workloads/namespaces.js';
 import { CONTROL_PLANE_COMPONENT, hasProxy, INJECT, withoutProxy } from './annotations/marks.js';
-import { isOtherProxy, obstaclesIn } from './workloads/obstacles.js';
+import { isOtherProxy, type Obstacle, obstaclesIn, ON_HOST_NETWORK } from './workloads/obstacles.js';
 import {
   annotationPath,
   NO_TEMPLATE,
@@ -19,26 +21,29 @@ import {
   readPod,
   withChanges,
 } from './workloads/pod.js';
-import { checkMeshed, DEFAULT_VALUES, type Meshed } from './workloads/pod-checks.js';
+import { readPodAnnotations } from './workloads/pod-annotations.js';
+import { checkMeshed, type Meshed, warnOfPodSecurity } from './workloads/pod-checks.js';
 import { checkAnnotations, settingsOf } from './annotations/settings.js';
 import { type Outcome, skipped, type Step, type Subject } from './workloads/subject.js';
 
 export interface Injection {
   /** Checked, and under their full keys. */
   readonly annotations: Readonly<Record<string, string>>;
-  /** Checked root values, if any were given. */
-  readonly values?: object;
+  /** Checked root values, or those of the defaults that the checks read. */
+  readonly values: object;
+  readonly namespaces: Namespaces;
   /** Writes the proxy into a pod that has none. Without it, pods are only annotated. */
   readonly addProxy?: (meshed: Meshed, kind: Kind, found: Pod) => PodChanges;
 }
 
 const DISABLED = `It has ${INJECT}: disabled.`;
+const ANNOTATED = 'It is annotated for the injector, which adds the proxy.';
 
 /** An annotation that is already there keeps its place, and `ingress` stays `ingress`. */
 const askingForProxy = (annotations: Tree): Tree =>
   annotations[INJECT] ? annotations : withEntry(annotations, INJECT, 'enabled');
 
-function annotateNamespace(subject: Subject, requested: Injection['annotations']): Outcome {
+function annotateNamespace(subject: Subject, { annotations: requested, values }: Injection): Outcome {
   const metadata = readMetadata(subject);
   if (metadata.annotations[INJECT] === 'disabled') return skipped(DISABLED);
   checkAnnotations(subject, metadata, notReplaced(metadata.annotations, requested));
@@ -48,6 +53,7 @@ function annotateNamespace(subject: Subject, requested: Injection['annotations']
   }
   for (const key of keysThatBreakThePatch({}, annotations))
     subject.warn(annotationPath(metadata, key), brokenPatchWarning(key));
+  if (annotations[INJECT] !== 'disabled') warnOfPodSecurity(subject, values, metadata.labels);
   const reason = `New pods in it inherit ${INJECT}: ${String(annotations[INJECT])}.`;
   return { object: withChanges(subject.object, [], { annotations }), result: 'annotated', reason };
 }
@@ -76,13 +82,17 @@ function warnOfMisplaced(subject: Subject, pod: Pod): void {
   const outer = pod.path.length > 0 ? valueAt(subject.object, ['metadata', 'annotations']) : undefined;
   for (const key of isTree(outer) ? Object.keys(outer) : []) {
     if (!ANNOTATIONS.has(key) || Object.hasOwn(pod.annotations, key)) continue;
-    const place = [...pod.path, 'metadata', 'annotations'].join('.');
+    const place = pod.annotationsPath.join('.');
     subject.warn(['metadata', 'annotations', key], `${key} has no effect here. Move it to ${place}.`);
   }
 }
 
+function refuseObstacle(subject: Subject, { path, reason }: Obstacle): void {
+  subject.refuse(path, `${reason} Change that, or leave it out of the mesh with ${INJECT}: disabled.`);
+}
+
 function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Outcome {
-  const { annotations: requested, values = DEFAULT_VALUES, addProxy } = injection;
+  const { annotations: requested, values, namespaces, addProxy } = injection;
   const found = readPod(subject, kind);
   if (!found) return skipped(NO_TEMPLATE);
   if (found.annotations[INJECT] === 'disabled') return skipped(DISABLED);
@@ -107,11 +117,12 @@ function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Out
   if (addProxy && pod.containers.length === 0) return skipped('Its pod template has no containers.');
 
   const projectsToken = valueAt(values, ['identity', 'serviceAccountTokenProjection']) === true;
-  for (const { path, reason } of obstaclesIn(pod, { projectsToken, isProxy: isOtherProxy })) {
-    subject.refuse(path, `${reason} Change that, or leave it out of the mesh with ${INJECT}: disabled.`);
-  }
-  const meshed = { subject, pod, values, settings: settingsOf(pod.annotations) };
+  for (const obstacle of obstaclesIn(pod, { projectsToken, isProxy: isOtherProxy })) refuseObstacle(subject, obstacle);
+  const namespace = namespaces.find(subject.namespace);
+  const inherited = namespace && !addProxy ? settingsOf(inheritedFrom(namespace.annotations)) : undefined;
+  const meshed = { subject, pod, values, settings: settingsOf(pod.annotations), inherited };
   checkMeshed(meshed);
+  warnOfPodSecurity(subject, values, namespace?.labels);
   if (subject.isRefused) return skipped('It was refused.');
   if (pod.path.length === 0) {
     subject.warn(
@@ -120,16 +131,35 @@ function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Out
     );
   }
   if (addProxy) return outcome(addProxy(meshed, kind, found), 'The proxy is written into its pod template.');
-  return outcome(
-    { annotations: askingForProxy(pod.annotations) },
-    'It is annotated for the injector, which adds the proxy.',
-  );
+  return outcome({ annotations: askingForProxy(pod.annotations) }, ANNOTATED);
+}
+
+function annotateOperatorsPods(subject: Subject, place: PodAnnotations, injection: Injection): Outcome {
+  const { annotations: requested, values, namespaces, addProxy } = injection;
+  const found = readPodAnnotations(subject, place);
+  if (!found) return skipped(NO_TEMPLATE);
+  if (addProxy) return skipped('Its operator writes the pod, so it can only be annotated. Leave out manual mode.');
+  if (found.annotations[INJECT] === 'disabled') return skipped(DISABLED);
+  checkAnnotations(subject, found, notReplaced(found.annotations, requested));
+  const object = withValueAt(subject.object, place.path, askingForProxy(joined(found.annotations, requested)));
+  if (requested[INJECT] === 'disabled') return { object, result: 'annotated', reason: DISABLED };
+  const hostNetwork = [...place.owner, 'hostNetwork'];
+  if (valueAt(object, hostNetwork) === true) refuseObstacle(subject, { path: hostNetwork, reason: ON_HOST_NETWORK });
+  if (place.unchecked) {
+    subject.warn(
+      place.path,
+      `${place.unchecked} was not there, and is added. Check with kubectl explain that the kind has it.`,
+    );
+  }
+  warnOfPodSecurity(subject, values, namespaces.find(subject.namespace)?.labels);
+  return { object, result: 'injected', reason: ANNOTATED };
 }
 
 export const injectStep =
   (injection: Injection): Step =>
   (subject, kind) => {
-    if (kind.role === 'namespace') return annotateNamespace(subject, injection.annotations);
+    if (kind.role === 'namespace') return annotateNamespace(subject, injection);
+    if (kind.role === 'pod-annotations') return annotateOperatorsPods(subject, kind, injection);
     if (kind.role === 'service') return annotateService(subject, injection.annotations);
     return kind.role === 'workload' ? injectWorkload(subject, kind, injection) : skipped('It runs no pods.');
   };

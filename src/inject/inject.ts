@@ -1,12 +1,10 @@
 import { type Forms, mapOf, oneOf } from '../options.js';
-import { annotateRun } from './annotate.js';
 import { checkArguments, INSTALL_FORMS, WORKLOAD_FORMS } from './run/arguments.js';
-import { injectStep } from './inject-step.js';
+import { injectionRun } from './injection-run.js';
 import { proxyAdder } from './manual/manual.js';
 import { checkInstall, type InstallOptions } from './run/install-options.js';
 import type { Transformed } from './run/report.js';
-import { Run } from './run/run.js';
-import { requestedAnnotations } from './annotations/settings.js';
+import type { Run } from './run/run.js';
 import { type SameKindAs, transform, type WorkloadOptions, type Workloads } from './run/transform.js';
 
 export interface InjectOptions extends WorkloadOptions, InstallOptions {
@@ -23,15 +21,10 @@ const FORMS: Forms<InjectOptions> = {
   ...WORKLOAD_FORMS,
 };
 
-export function injectRun({ mode = 'annotate', podTemplates, ...options }: InjectOptions): Run {
-  if (mode === 'annotate' && options.values === undefined) return annotateRun(options.annotations, podTemplates);
-  const { annotations, warnings } = requestedAnnotations(options.annotations);
-  const checked = checkInstall(options, mode === 'manual');
-  const addProxy = mode === 'manual' ? proxyAdder(checked.values) : undefined;
-  return new Run(injectStep({ annotations, values: checked.values, addProxy }), podTemplates, [
-    ...checked.warnings,
-    ...warnings,
-  ]);
+export function injectRun({ mode = 'annotate', ...options }: InjectOptions): Run {
+  if (mode === 'annotate' && options.values === undefined) return injectionRun(options);
+  const { values, warnings } = checkInstall(options, mode === 'manual');
+  return injectionRun(options, { values, warnings, addProxy: mode === 'manual' ? proxyAdder(values) : undefined });
 }
 
 /** Adds workloads to the mesh. Text keeps every byte that need not change. Throws an InputError for what is refused. */

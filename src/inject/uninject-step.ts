@@ -3,7 +3,7 @@ import { isSame } from '../yaml/changes.js';
 import { deepestNode } from '../yaml/nodes.js';
 import { isPadded } from '../yaml/splice.js';
 import { without, withValueAt } from './workloads/copies.js';
-import { type Kind, OWNER_LABELS } from './workloads/kinds.js';
+import { type Kind, OWNER_LABELS, type PodAnnotations } from './workloads/kinds.js';
 import {
   CONTROL_PLANE_NAMESPACE,
   CREATED_BY,
@@ -18,9 +18,11 @@ import {
   wantsProxy,
 } from './annotations/marks.js';
 import { NO_TEMPLATE, type PodChanges, readMetadata, readPod, withChanges } from './workloads/pod.js';
+import { readPodAnnotations, withoutEmptyMaps } from './workloads/pod-annotations.js';
 import { type Origin, type Outcome, skipped, type Subject } from './workloads/subject.js';
 
 const NOT_INJECTED = 'It has no proxy, and no annotation that asks for one.';
+const REMOVED = `${INJECT} was removed.`;
 
 const asksForProxy = (annotations: Tree): boolean => wantsProxy(annotations[INJECT]);
 const withoutRequest = (annotations: Tree): Tree => without(annotations, asksForProxy(annotations) ? [INJECT] : []);
@@ -51,14 +53,26 @@ function uninjected(
   return { object: emptied && wasEmpty(origin, metadata, emptied) ? emptied : changed, result: 'uninjected', reason };
 }
 
-export function uninjectStep(subject: Subject, kind: Kind): Outcome {
+function uninjectOperatorsPods(subject: Subject, place: PodAnnotations): Outcome {
+  const { annotations = {} } = readPodAnnotations(subject, place) ?? {};
+  if (!asksForProxy(annotations)) return skipped(NOT_INJECTED);
+  const object = withoutEmptyMaps(
+    withValueAt(subject.object, place.path, withoutRequest(annotations)),
+    place.path,
+    (path, emptied) => path.length <= place.owner.length || wasEmpty(subject.origin, path, emptied),
+  );
+  return { object, result: 'uninjected', reason: REMOVED };
+}
+
+export function uninjectStep(subject: Subject, kind: Kind | PodAnnotations): Outcome {
+  if (kind.role === 'pod-annotations') return uninjectOperatorsPods(subject, kind);
   if (kind.role !== 'workload' && kind.role !== 'namespace') return skipped('There is nothing to remove from it.');
   const pod = kind.role === 'workload' ? readPod(subject, kind) : undefined;
   if (kind.role === 'workload' && !pod) return skipped(NO_TEMPLATE);
   const { annotations, path } = pod ?? readMetadata(subject);
   if (!pod || !hasProxy(pod)) {
     if (!asksForProxy(annotations)) return skipped(NOT_INJECTED);
-    return uninjected(subject, path, { annotations: withoutRequest(annotations) }, `${INJECT} was removed.`);
+    return uninjected(subject, path, { annotations: withoutRequest(annotations) }, REMOVED);
   }
   if (hasControlPlaneProxy(pod)) return skipped('It is part of the control plane, which cannot run without its proxy.');
   // A Pod that was read from a cluster has its owner's label.

@@ -10,5 +10,5 @@ export function uninject<Input extends Workloads>(
   options: WorkloadOptions = {},
 ): Transformed<SameKindAs<Input>> {
   checkArguments(input, options, WORKLOAD_FORMS);
-  return transform(input, new Run(uninjectStep, options.podTemplates), options.file);
+  return transform(input, new Run(uninjectStep, { podTemplates: options.podTemplates }), options.file);
 }

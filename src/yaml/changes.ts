@@ -62,12 +62,13 @@ export function planMap(node: YamlNode, next: Tree): Plan {
   const added: Addition[] = [];
   children.forEach((entry, index) => {
     const key = keyOf(entry);
+    if (entry.shadowed) return;
     if (!Object.hasOwn(next, key)) removed.add(index);
     else if (next[key] !== entry.value) changed.push([entry, next[key]]);
   });
   let before = 0;
   for (const key of Object.keys(next)) {
-    while (removed.has(before)) before++;
+    while (removed.has(before) || children[before]?.shadowed) before++;
     if (Object.hasOwn(node.value as Tree, key)) before++;
     else added.push({ before, key, value: next[key] });
   }

@@ -1,15 +1,16 @@
-import { loadAll, type LoadOptions, type State } from 'js-yaml';
+import { loadAll, type LoadOptions } from 'js-yaml';
 import { LIMITS } from '../limits.js';
-import { entriesOf, skipSpace, YamlNode } from './nodes.js';
-import { KUBERNETES_SCHEMA, MERGE_TAG } from './schema.js';
+import { entriesOf, isMerge, keyOf, skipSpace, YamlNode } from './nodes.js';
+import { type ParserState, rewindTo, takeLoneDash } from './parser-state.js';
+import { MERGE_TAG, SCHEMAS } from './schema.js';
 import { columnOf, contentStart, endOf, isBracketed } from './spans.js';
-import { BAD_KEY, BARE_DASH, CYCLE, SyntaxFault, TOO_DEEP, TOO_LARGE, TOO_MANY_ALIASES } from './syntax-error.js';
+import { BAD_KEY, CYCLE, SyntaxFault, TOO_DEEP, TOO_LARGE, TOO_MANY_ALIASES } from './syntax-error.js';
 
-type ParserState = Omit<State, 'kind'> & {
-  kind: 'mapping' | 'sequence' | 'scalar' | null;
-  anchor: string | null;
-  tag: string | null;
-};
+/**
+ * `manifests` are read as kubectl reads them: of two equal keys the last wins, JSON objects may follow one another, and
+ * an integer that a number cannot hold is a bigint. In `values` the first two are slips, and are refused.
+ */
+export type Dialect = 'values' | 'manifests';
 
 const COLON = 0x3a;
 const ALIAS_NAME = /\*([^ \t\r\n,[\]{}]+)/y;
@@ -24,6 +25,8 @@ function isTooLarge(text: string): boolean {
   while (count <= LIMITS.documentSeparators && separator.test(text)) count++;
   return count > LIMITS.documentSeparators;
 }
+
+const sizeOf = (map: unknown): number => Object.keys(map as object).length;
 
 function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
   let [size, height] = [1, 1];
@@ -42,7 +45,8 @@ function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
 /** Follows js-yaml's events to learn where each node stands. It runs for every node, so it allocates little. */
 export class Composer {
   readonly roots: YamlNode[] = [];
-  readonly aliases: YamlNode[] = [];
+  aliases: YamlNode[] = [];
+  shadowed: YamlNode[] = [];
   private readonly anchors = new Map<string, YamlNode>();
   /** For each node that is open: its position, its line, and how many nodes were `finished` then. */
   private readonly opened: number[] = [];
@@ -55,12 +59,15 @@ export class Composer {
     private readonly firstLine: number,
     /** How many more nodes aliases may add. */
     public allowance: number,
+    private readonly dialect: Dialect,
   ) {}
 
   read(): void {
     if (isTooLarge(this.text)) throw new SyntaxFault(TOO_LARGE, this.firstLine);
     loadAll(this.text, null, {
-      schema: KUBERNETES_SCHEMA,
+      schema: SCHEMAS[this.dialect](),
+      // As in JSON, a later key replaces an equal one.
+      json: this.dialect === 'manifests',
       // js-yaml counts scalars as a level, and some nodes twice.
       maxDepth: LIMITS.nesting + 3,
       maxTotalMergeKeys: LIMITS.expandedNodes,
@@ -89,11 +96,12 @@ export class Composer {
   }
 
   private node(state: ParserState, open: number, line: number, from: number): YamlNode {
+    if (state.kind === null && open === state.position) takeLoneDash(state, this.text);
     const value: unknown = state.result;
     if (state.kind === null) return this.aliasOrEmpty(value, open, state.position, line);
     const node = new YamlNode(state.kind, value, open, state.position, line);
     if (state.kind === 'mapping') return this.fillMap(node, from, this.count);
-    if (state.kind === 'sequence') return this.fillList(node, from);
+    if (state.kind === 'sequence') return this.fillList(node, from, state);
     node.merges = state.tag === MERGE_TAG;
     if (typeof value === 'string') node.size += Math.floor(value.length / CHARACTERS_PER_NODE);
     return node;
@@ -132,18 +140,30 @@ export class Composer {
       merges ||= key.merges;
     }
     adopt(map, finished.slice(from, end));
+    if (this.dialect === 'manifests' && (merges || end - from > sizeOf(map.value))) this.markShadowed(map);
     // js-yaml lets a key win over a later merge. Kubernetes does not.
     if (merges) for (const [key, { value }] of entriesOf(map)) Object.defineProperty(map.value, key, { value });
     return map;
   }
 
-  private fillList(list: YamlNode, from: number): YamlNode {
+  private markShadowed({ children }: YamlNode): void {
+    const last = new Map(children.map((entry) => [keyOf(entry), entry]));
+    for (const entry of children) {
+      entry.shadowed = !isMerge(entry) && last.get(keyOf(entry)) !== entry;
+      if (entry.shadowed) this.shadowed.push(entry);
+    }
+  }
+
+  private fillList(list: YamlNode, from: number, state: ParserState): YamlNode {
     const values = list.value as unknown[];
     const inner = this.finished.slice(from, this.count);
     if (inner.length === values.length && inner.every((item, index) => Object.is(item.value, values[index]))) {
       return adopt(list, inner);
     }
-    return adopt(list, isBracketed(this.text, list) ? this.flowItems(values, from) : this.blockItems(list, inner));
+    return adopt(
+      list,
+      isBracketed(this.text, list) ? this.flowItems(values, from) : this.blockItems(list, inner, state),
+    );
   }
 
   /** The parser reports two nodes for a pair such as `[a: 1]`. */
@@ -159,17 +179,29 @@ export class Composer {
   }
 
   /** The parser reports no node for a bare dash. */
-  private blockItems(list: YamlNode, inner: readonly YamlNode[]): YamlNode[] {
+  private blockItems(list: YamlNode, inner: readonly YamlNode[], state: ParserState): YamlNode[] {
     const { text } = this;
+    const values = list.value as unknown[];
+    const items: YamlNode[] = [];
     let [index, dash] = [0, contentStart(text, list)];
-    const column = columnOf(text, dash);
-    return (list.value as unknown[]).map(() => {
-      // After a bare dash js-yaml takes the next dash for the same list, even one that stands further left.
-      if (columnOf(text, dash) !== column) throw new SyntaxFault(BARE_DASH, list.line);
+    for (const column = columnOf(text, dash); items.length < values.length && columnOf(text, dash) === column; ) {
       const isBare = inner[index]?.open !== skipSpace(text, dash + 1);
       const item = isBare ? new YamlNode('empty', null, dash + 1, dash + 1, list.line) : (inner[index++] as YamlNode);
+      items.push(item);
       dash = skipSpace(text, endOf(text, item));
-      return item;
-    });
+    }
+    if (items.length < values.length) this.readAgainFrom(dash, list, state);
+    values.length = items.length;
+    return items;
+  }
+
+  private readAgainFrom(dash: number, list: YamlNode, state: ParserState): void {
+    // Nested in one another, such lists would double the work at each level.
+    this.allowance -= (state.position - dash) / CHARACTERS_PER_NODE + 1;
+    if (this.allowance < 0) throw new SyntaxFault(TOO_DEEP, list.line);
+    rewindTo(state, this.text, dash);
+    list.close = dash;
+    this.aliases = this.aliases.filter(({ open }) => open < dash);
+    this.shadowed = this.shadowed.filter(({ open }) => open < dash);
   }
 }

@@ -2,7 +2,7 @@ import { refusal } from '../problems.js';
 import { isTree, type Tree } from '../tree.js';
 import { isSame, overrides, type Plan, planList, planMap } from './changes.js';
 import { flowEntry, flowText } from './flow.js';
-import { isMerge, keyOf, skipSpace, type YamlNode } from './nodes.js';
+import { isMerge, keyOf, lineOf, skipSpace, type YamlNode } from './nodes.js';
 import { readYaml, type Section } from './read.js';
 import { type Place, unwrapMerge, wrapInMerge } from './share.js';
 import { blockColumn, endOf, entryStart, isBlockScalar, isBracketed, isCollection, lineEnd } from './spans.js';
@@ -17,6 +17,7 @@ import {
   spliceFlow,
   withLineBreak,
 } from './splice.js';
+import { standsTwice } from './syntax-error.js';
 import { WrittenItem } from './written-item.js';
 
 /** Collects the smallest edits that give a section's nodes new values. */
@@ -30,7 +31,10 @@ class Editor {
   private readonly text: string;
   private readonly json: boolean;
 
-  constructor(private readonly section: Section) {
+  constructor(
+    private readonly section: Section,
+    private readonly file: string | undefined,
+  ) {
     const first = section.roots[0]?.children[0]?.key;
     this.text = section.text;
     this.json =
@@ -44,6 +48,7 @@ class Editor {
     const isPlain = node.kind === 'mapping' && !node.aliased && !node.children.some(isMerge);
     if (node.value === next || (!isPlain && isSame(node.value, next))) return;
     if (isTree(node.value) && isTree(next)) {
+      if (this.section.shadowed.length > 0) this.refuseShadowed(node, next);
       if (!isPlain && this.patchShared(node, next, place)) return;
       if (node.kind === 'mapping' && this.follow(planMap(node, next), node, place)) return;
     } else if (node.kind === 'sequence' && Array.isArray(next) && node.children.length > 0) {
@@ -60,6 +65,14 @@ class Editor {
       const text = flowText(alias.value, { json: false });
       this.edits.push({ start: skipSpace(this.text, alias.open), end: endOf(this.text, alias), text });
     }
+  }
+
+  /** Which of two equal keys the user meant to keep is theirs to say. */
+  private refuseShadowed({ children, value }: YamlNode, next: Tree): void {
+    const entry = children.find((one) => one.shadowed && !isSame((value as Tree)[keyOf(one)], next[keyOf(one)]));
+    if (!entry) return;
+    const message = `${standsTwice(keyOf(entry))}, and its value must change. Remove one, or join the two.`;
+    throw refusal(message, { file: this.file, line: lineOf(entry) });
   }
 
   private add(edits: readonly Edit[] | undefined): boolean {
@@ -161,13 +174,13 @@ function applyEdits(text: string, edits: Edit[]): string {
  * keeps its bytes. Lists in a value may hold WrittenItems.
  */
 export function editSection(section: Section, values: readonly unknown[], file?: string): string {
-  const editor = new Editor(section);
+  const editor = new Editor(section, file);
   for (const [index, root] of section.roots.entries())
     editor.patch(root, values[index], { parent: undefined, flow: false });
   if (editor.edits.length === 0) return section.prefix + section.text;
   editor.expandStaleAliases();
   const text = applyEdits(section.text, editor.edits);
-  if (editor.delicate && !readsAs(text, values)) {
+  if (editor.delicate && !readsAs(text, values, section)) {
     throw refusal(
       'This document cannot be edited without changing another of its values. Write it without anchors, and without comments indented under the lines to remove.',
       { file, line: section.roots[0]?.line },
@@ -176,9 +189,9 @@ export function editSection(section: Section, values: readonly unknown[], file?:
   return section.prefix + text;
 }
 
-function readsAs(text: string, values: readonly unknown[]): boolean {
+function readsAs(text: string, values: readonly unknown[], { dialect }: Section): boolean {
   try {
-    return isSame(readYaml(text), values);
+    return isSame(readYaml(text, undefined, dialect), values);
   } catch {
     return false;
   }

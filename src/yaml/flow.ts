@@ -14,6 +14,14 @@ export const separator = ({ lines }: FlowStyle): string => `,${lines?.lineBreak 
 export const flowEntry = (key: string, value: unknown, style: FlowStyle): string =>
   `${style.json ? flowValue(key) : keyText(key)}: ${flowText(value, style)}`;
 
+const LONG_PART = 1000;
+
+/** Long parts are added rather than joined, which would copy the text that thousands of proxies share. */
+const joined = (parts: string[], between: string): string =>
+  parts.some(({ length }) => length > LONG_PART)
+    ? parts.reduce((text, part) => text + between + part)
+    : parts.join(between);
+
 export function flowText(value: unknown, style: FlowStyle): string {
   if (value instanceof WrittenItem) return value.flow(JSON.stringify(style), (item) => flowText(item, style));
   if (typeof value === 'string' && !style.json) return keyText(value);
@@ -23,6 +31,6 @@ export function flowText(value: unknown, style: FlowStyle): string {
   const parts = Array.isArray(value)
     ? value.map((item) => flowText(item, inner))
     : Object.entries(value as Tree).map(([key, item]) => flowEntry(key, item, inner));
-  const body = `${inner.lines?.lineBreak ?? ''}${parts.join(separator(inner))}${lines?.lineBreak ?? ''}`;
+  const body = `${inner.lines?.lineBreak ?? ''}${joined(parts, separator(inner))}${lines?.lineBreak ?? ''}`;
   return Array.isArray(value) ? `[${body}]` : `{${body}}`;
 }

@@ -15,6 +15,8 @@ export class YamlNode {
   target: YamlNode | undefined = undefined;
   /** Whether an alias stands for this node. */
   aliased = false;
+  /** Set on an entry that loses to a later one with the same key. */
+  shadowed = false;
   /** Nodes in it, and levels of maps and lists, once aliases are expanded. */
   size = 1;
   height = 0;
@@ -25,7 +27,7 @@ export class YamlNode {
     /** Where the parser began to look for it. Space, comments, an anchor and a tag may come first. */
     public open: number,
     /** Where the parser stopped, which may be as late as the next token. */
-    readonly close: number,
+    public close: number,
     /** The line of `open`, from 1, in the whole stream. */
     public line: number,
   ) {}
@@ -72,7 +74,7 @@ const LONGEST_UNINDEXED = 16;
 function entryAt(map: YamlNode, key: string): YamlNode | undefined {
   const { children } = map;
   const isSimple = children.length <= LONGEST_UNINDEXED && !children.some(isMerge);
-  return isSimple ? children.find((entry) => keyOf(entry) === key) : entriesOf(map).get(key);
+  return isSimple ? children.find((entry) => keyOf(entry) === key && !entry.shadowed) : entriesOf(map).get(key);
 }
 
 /** The node at the longest part of `path` that exists, through aliases and merge keys, and that part's length. */

@@ -1,4 +1,5 @@
-import { FAILSAFE_SCHEMA, Type } from 'js-yaml';
+import { FAILSAFE_SCHEMA, type Schema, Type } from 'js-yaml';
+import { once } from '../once.js';
 
 // Kubernetes and Helm read YAML 1.1 with Go's number syntax, which no stock schema matches.
 
@@ -21,30 +22,28 @@ const SMALL_INTEGER = /^[1-9]\d{0,14}$/;
 const PREFIXED_INTEGER = /^([-+]?)0(x[\da-f]+|o?[0-7]+|b[01]+)$/i;
 const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
-function numberIn(text: string): number | undefined {
+/** Gives an integer as a bigint if a number would lose some of its digits. */
+function numberIn(text: string): number | bigint | undefined {
   const first = text.charCodeAt(0);
   if (first > 57 || first < 43) return undefined;
   if (SMALL_INTEGER.test(text)) return Number(text);
   const digits = text.replace(text.startsWith('.') ? /(?<=\d)_(?=\d)/g : /_/g, '');
   const [, sign, body] = PREFIXED_INTEGER.exec(digits.replace(/^0b([-+])/, '$10b')) ?? [];
-  const integer = body === undefined ? Infinity : Number(/^\d/.test(body) ? `0o${body}` : `0${body}`);
-  if (integer < 2 ** 64) return (sign === '-' ? -integer : integer) || 0;
+  const prefixed = body === undefined ? undefined : BigInt(/^\d/.test(body) ? `0o${body}` : `0${body.toLowerCase()}`);
+  if (prefixed !== undefined && prefixed < 2n ** 64n) return smallest(sign === '-' ? -prefixed : prefixed);
   const number = DECIMAL.test(digits) ? Number(digits) : NaN;
-  return Number.isFinite(number) ? number || 0 : undefined;
+  if (!Number.isFinite(number)) return undefined;
+  return /^[-+]?\d+$/.test(digits) ? smallest(BigInt(digits)) : number || 0;
 }
+
+const smallest = (integer: bigint): number | bigint =>
+  Number.isSafeInteger(Number(integer)) ? Number(integer) : integer;
 
 /** What an unquoted scalar means to Kubernetes. */
 export function plainScalar(text: string): unknown {
   const keyword = text.length <= LONGEST_KEYWORD ? KEYWORDS.get(text) : undefined;
   return keyword === undefined ? (numberIn(text) ?? text) : keyword;
 }
-
-const scalarType = (tag: string, accepts: (value: unknown) => boolean): Type =>
-  new Type(`tag:yaml.org,2002:${tag}`, {
-    kind: 'scalar',
-    resolve: (text: string | null) => accepts(text ? plainScalar(text) : null),
-    construct: (text: string | null) => (text ? plainScalar(text) : null),
-  });
 
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const withoutBreaks = (text: string | null): string => (text ?? '').replace(/[\r\n]/g, '');
@@ -69,19 +68,37 @@ const OTHER_TAGS = (['scalar', 'sequence', 'mapping'] as const).map(
 
 export const MERGE_TAG = 'tag:yaml.org,2002:merge';
 
-export const KUBERNETES_SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    // One type stands for every unquoted scalar that is not a string, so that each is examined once.
-    scalarType('plain', (value) => typeof value !== 'string'),
-    new Type(MERGE_TAG, { kind: 'scalar', resolve: (text: string | null) => text === '<<' }),
-  ],
-  explicit: [
-    scalarType('null', (value) => value === null),
-    scalarType('bool', (value) => typeof value === 'boolean'),
-    scalarType('int', Number.isInteger),
-    scalarType('float', (value) => typeof value === 'number'),
-    BINARY,
-    TIMESTAMP,
-    ...OTHER_TAGS,
-  ],
-});
+const isNumber = (value: unknown): boolean => typeof value === 'number' || typeof value === 'bigint';
+
+function kubernetesSchema(largeInteger: (integer: bigint) => unknown): Schema {
+  const scalarType = (tag: string, accepts: (value: unknown) => boolean): Type =>
+    new Type(`tag:yaml.org,2002:${tag}`, {
+      kind: 'scalar',
+      resolve: (text: string | null) => accepts(text ? plainScalar(text) : null),
+      construct(text: string | null) {
+        const value = text ? plainScalar(text) : null;
+        return typeof value === 'bigint' ? largeInteger(value) : value;
+      },
+    });
+  return FAILSAFE_SCHEMA.extend({
+    implicit: [
+      // One type stands for every unquoted scalar that is not a string, so that each is examined once.
+      scalarType('plain', (value) => typeof value !== 'string'),
+      new Type(MERGE_TAG, { kind: 'scalar', resolve: (text: string | null) => text === '<<' }),
+    ],
+    explicit: [
+      scalarType('null', (value) => value === null),
+      scalarType('bool', (value) => typeof value === 'boolean'),
+      scalarType('int', (value) => typeof value === 'bigint' || Number.isInteger(value)),
+      scalarType('float', isNumber),
+      BINARY,
+      TIMESTAMP,
+      ...OTHER_TAGS,
+    ],
+  });
+}
+
+export const SCHEMAS = {
+  values: once(() => kubernetesSchema(Number)),
+  manifests: once(() => kubernetesSchema((integer) => integer)),
+};

@@ -34,6 +34,12 @@ export function previousLineEnd(text: string, position: number): number | undefi
   return text.startsWith('\r\n', start - 2) && start > 1 ? start - 2 : start - 1;
 }
 
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 export const columnOf = (text: string, position: number): number => position - lineStart(text, position);
 
 /** Where a node's anchor and tag end, or `open` if it has neither. */
@@ -103,6 +109,24 @@ export function childSpans(text: string, node: YamlNode): Span[] {
     end = endOf(text, item);
     return { start, end };
   });
+}
+
+const COMMENT = /(?<!\S)#[^\r\n]*/g;
+
+/** The comments in a span that holds `node`. A # within a scalar starts none. */
+export function commentsIn(text: string, node: YamlNode, { start, end }: Span): string[] {
+  if (!text.slice(start, end).includes('#')) return [];
+  let [outside, position] = ['', start];
+  const leaveOutScalars = (inner: YamlNode): void => {
+    if (inner.key) leaveOutScalars(inner.key);
+    for (const child of inner.children) leaveOutScalars(child);
+    if (inner.kind !== 'scalar') return;
+    const first = contentStart(text, inner);
+    outside += `${text.slice(position, isBlockScalar(text, inner) ? lineEnd(text, first) : first)}\n`;
+    position = endOf(text, inner);
+  };
+  leaveOutScalars(node);
+  return (outside + text.slice(position, end)).match(COMMENT) ?? [];
 }
 
 /** The column of a block collection's keys or dashes. */

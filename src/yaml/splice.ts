@@ -1,6 +1,15 @@
 import { type FlowStyle, flowEntry, flowText, separator } from './flow.js';
 import { skipSpace, type YamlNode } from './nodes.js';
-import { childSpans, columnOf, contentStart, lineEnd, lineStart, previousLineEnd, type Span } from './spans.js';
+import {
+  childSpans,
+  columnOf,
+  commentsIn,
+  contentStart,
+  lineEnd,
+  lineStart,
+  previousLineEnd,
+  type Span,
+} from './spans.js';
 import { afterDash, afterKey, keyText } from './write.js';
 import { holdsWritten, WrittenItem } from './written-item.js';
 
@@ -78,7 +87,7 @@ function aboveComments(text: string, position: number): number | undefined {
   return end;
 }
 
-/** Adds and removes whole lines. Gives undefined where a child to remove shares its line with a dash. */
+/** Adds and removes whole lines, but for their comments. Gives undefined where a child to remove shares its line with a dash. */
 export function spliceBlock(text: string, node: YamlNode, { removed, added }: Changes): Edit[] | undefined {
   const spans = childSpans(text, node);
   const first = (spans[0] as Span).start;
@@ -101,7 +110,9 @@ export function spliceBlock(text: string, node: YamlNode, { removed, added }: Ch
     const { start, end } = spans[index] as Span;
     const above = previousLineEnd(text, start);
     if (above === undefined) return undefined;
-    edits.push(removal(above, lineEnd(text, end)));
+    const lines = { start: above, end: lineEnd(text, end) };
+    const comments = commentsIn(text, node.children[index] as YamlNode, lines);
+    edits.push({ ...lines, text: comments.map((comment) => `\n${indent}${comment}`).join('') });
   }
   return edits;
 }
@@ -148,8 +159,10 @@ export function spliceFlow(text: string, node: YamlNode, changes: Changes, json:
   );
   for (const index of removed) {
     const left = index < firstKept ? index : index - 1;
-    const { start, end } = spans[index] as Span;
-    edits.push(removal(start, end), commaRemoval(text, spans[left] as Span, spans[left + 1] as Span));
+    const span = spans[index] as Span;
+    const comments = commentsIn(text, node.children[index] as YamlNode, span);
+    const kept = comments.map((comment) => ` ${comment}\n${' '.repeat(columnOf(text, span.start))}`);
+    edits.push({ ...span, text: kept.join('') }, commaRemoval(text, spans[left] as Span, spans[left + 1] as Span));
   }
   return edits;
 }

@@ -19,8 +19,9 @@ export const CYCLE = 'An alias stands inside its own anchor, so it would never e
 export const BAD_KEY =
   'A key is empty, null, a map or a list, and Kubernetes takes only text. Quote it, or if {{ }} is a placeholder, fill it in first.';
 
-export const BARE_DASH =
-  'The list that starts here ends with a dash and no value. Remove that dash, or write null after it.';
+/** A line of PEM is 64 characters long, so none can be named here. */
+export const standsTwice = (key = ''): string =>
+  `${/^[\w./-]{1,63}$/.test(key) ? `The key ${key}` : 'A key'} stands twice in one map`;
 
 const TAB = 'This line is indented with a tab, which YAML does not allow. Use spaces.';
 
@@ -43,18 +44,15 @@ function explain({ reason, mark: { buffer, position, column } }: YAMLException):
   const known = EXPLANATIONS.find(([pattern]) => pattern.test(reason));
   if (known) return known[1];
   if (reason === 'duplicated mapping key') {
-    // A line of PEM is 64 characters long and has no colon, so none can be named here.
-    const key = /^["']?([\w./-]{1,63})["']? *:/.exec(line.slice(column))?.[1];
-    return `${key === undefined ? 'A key' : `The key ${key}`} stands twice in one map. Remove one, or join the two.`;
+    return `${standsTwice(/^["']?([^"' :]+)["']? *:/.exec(line.slice(column))?.[1])}. Remove one, or join the two.`;
   }
   if (/^ *\t/.test(line) && !reason.includes('flow')) return TAB;
   if (/^ *```/.test(line)) return 'This line is a Markdown fence. Remove it, and the one that goes with it.';
   const near = buffer.slice(buffer.lastIndexOf('\n', position - column - 2) + 1, position + 1);
   if (/:\xa0|^ *\xa0/m.test(near))
     return 'A no-break space stands here or on the line before, as in text from a web page. Use plain spaces.';
-  if (/^-[,\]}]/.test(line.slice(column))) return 'A lone - inside brackets must be quoted.';
   if (reason.startsWith('end of the stream') && line.startsWith('{')) {
-    return 'A second JSON object follows the first. Put a line of --- between them, or put them in a List.';
+    return 'A second JSON object follows the first. Put a line of --- between them.';
   }
   // What follows a quote or a colon in a reason is the input's own text.
   return `This is not valid YAML: ${reason.replace(/(?: "|: | !<).*/s, '')}.`;

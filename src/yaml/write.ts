@@ -18,7 +18,7 @@ const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(
 export const flowValue = (value: unknown): string =>
   typeof value === 'number'
     ? numberText(value)
-    : typeof value === 'boolean'
+    : typeof value === 'boolean' || typeof value === 'bigint'
       ? `${value}`
       : JSON.stringify(value).replace(UNSAFE_IN_JSON, unicodeEscape);
 

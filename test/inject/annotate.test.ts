@@ -74,20 +74,6 @@ test('all else is left alone, with a reason', () => {
     assert.match(`${reports[index].result}: ${reports[index].reason}`, new RegExp(`^skipped.*${reason.source}`));
 });
 
-test('a caller names the pod template of another kind', () => {
-  const set = {
-    apiVersion: 'example.com/v1',
-    kind: 'Fleet',
-    metadata: { name: 'a' },
-    spec: { ship: { pod: template } },
-  };
-  const podTemplates = { 'Fleet.example.com': 'spec.ship.pod' };
-  const { output } = inject([set], { podTemplates });
-  assert.equal(output[0].spec.ship.pod.metadata.annotations, ENABLED);
-  assert.equal(uninject(output, { podTemplates }).output, [set]);
-  assert.match(messagesOf(() => inject([set], { podTemplates: { Fleet: 'spec' } }))[0], /API group/);
-});
-
 test('each item of a List has a report with its line', () => {
   const typed = {
     apiVersion: 'apps/v1',
@@ -223,14 +209,53 @@ test('warnings', () => {
     warningsOf(deployment(undefined, {}, { annotations: { 'linkerd.io/inject': 'disabled' } })),
     /no effect here/,
   );
-  assert.match(warningsOf(namespace(config({ 'enable-debug-sidecar': 'true' }))), /no effect on a Namespace/);
+  assert.match(warningsOf(namespace(config({ 'enable-gateway': 'true' }))), /no effect on a Namespace/);
+  assert.is(warningsOf(namespace(config({ 'enable-debug-sidecar': 'true' }))), '');
+});
+
+test('a Namespace that bars the init container is a warning, wherever it stands', () => {
+  const warned = (level, values?) => {
+    const objects = [deployment(), namespace({}, { 'pod-security.kubernetes.io/enforce': level })];
+    const { reports } = inject(objects.map((object) => writeYaml(object)).join('---\n'), { values });
+    return reports.map(({ warnings }) => warnings.some(({ message }) => /bars the init container.*CNI/.test(message)));
+  };
+  assert.equal([warned('baseline'), warned('restricted')].flat(), [true, true, true, true]);
+  assert.equal([warned('privileged'), warned('restricted', { cniEnabled: true })].flat(), [false, false, false, false]);
+});
+
+test('a Job whose proxy would outlive it is a warning', () => {
+  const native = (value) => config({ 'proxy-enable-native-sidecar': value });
+  const job = (annotations?) => ({ ...deployment(annotations), apiVersion: 'batch/v1', kind: 'Job' });
+  const values = { proxy: { nativeSidecar: false } };
+  for (const [objects, options, isEndless] of [
+    [[job()], {}, false],
+    [[job(native('false'))], {}, true],
+    [[job()], { values }, true],
+    [[job(), namespace(native('false'))], {}, true],
+    [[job(), namespace(native('true'))], { values }, false],
+    [[job(config({ 'proxy-admin-shutdown': 'enabled' }))], { values }, false],
+    [[deployment()], { values }, false],
+  ]) {
+    assert.is(/never finish/.test(JSON.stringify(inject(objects, options).warnings)), isEndless);
+  }
+});
+
+test('a key that stands twice is a warning with its line', () => {
+  const map = 'apiVersion: v1\nkind: ConfigMap\ndata:\n  a: b\n  a: c\n---\n';
+  const { output, warnings } = inject(map + writeYaml(deployment()), { file: 'a.yaml' });
+  assert.is(output, map + writeYaml(deployment(ENABLED)));
+  assert.equal(
+    warnings.map(({ file, line }) => [file, line]),
+    [['a.yaml', 4]],
+  );
+  assert.match(warnings[0].message, 'The key a stands twice');
 });
 
 test("the checks' defaults are the chart's", () => {
   const { proxy, identity } = checkValues({}, { stages: [] }).values;
   assert.equal(DEFAULT_VALUES, {
     identity: { serviceAccountTokenProjection: identity.serviceAccountTokenProjection },
-    proxy: { uid: proxy.uid, ports: proxy.ports },
+    proxy: { nativeSidecar: proxy.nativeSidecar, uid: proxy.uid, ports: proxy.ports },
   });
 });
 

@@ -20,7 +20,7 @@ const cwd = folderWith({
 test('manifests go to standard output, and reports to standard error', () => {
   const { status, stdout, stderr } = run(['inject', '--annotation', 'proxy-log-level=a=b', '-'], { input: WEB });
   assert.equal([status, stdout], [0, inject(WEB, { annotations: { 'proxy-log-level': 'a=b' } }).output]);
-  assert.match(stderr, /^Deployment shop\/web: injected\. .*\n$/);
+  assert.match(stderr, /^\(standard input\):2: Deployment shop\/web: injected\. .*\n$/);
   assert.is(run(['inject', '-q', 'web.yaml'], { cwd }).stderr, '');
 });
 
@@ -63,18 +63,49 @@ test('JSON stays JSON, and -o converts', () => {
     stdout,
     `${JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [annotated, service([])] }, null, 2)}\n`,
   );
-  assert.match(run(['inject', '-o', 'json', '-'], { input: `${WEB}big: 9007199254740993\n` }).stderr, /losing digits/);
+});
+
+test('large integers keep their digits in every format', () => {
+  const spec = { terminationGracePeriodSeconds: 'BIG' };
+  const input = JSON.stringify(deployment(undefined, spec)).replace('"BIG"', '1234567890123456789');
+  for (const command of ['inject -o yaml', 'uninject -o json', 'preview', 'preview -o json']) {
+    assert.match(run([...command.split(' '), '-'], { input }).stdout, /Seconds"?: 1234567890123456789\n/, command);
+  }
+  assert.match(preview(input).output, '1234567890123456789');
+  assert.match(run(['inject', '-o', 'json', '-'], { input: `${WEB}big: .inf\n` }).stdout, /no way to write .inf/);
+});
+
+test('JSON objects that follow one another stay so, and are separated when other files join them', () => {
+  const stream = (objects) => objects.map((object) => `${JSON.stringify(object, null, 4)}\n`).join('');
+  const objects = [deployment(), namespace({ team: 'shop' })];
+  const input = stream(objects);
+  const { output } = inject(objects);
+  assert.is(run(['inject', '-'], { input }).stdout, stream(output));
+  assert.equal(objectsIn(run(['inject', '-', 'web.yaml'], { cwd, input }).stdout), [...output, output[0]]);
+});
+
+test('with -o json, a refusal is JSON too', () => {
+  const input = writeYaml(deployment(undefined, { hostNetwork: true }));
+  for (const [args, code] of [
+    ['inject -', 'workload'],
+    ['inject --manual -', 'missing-credentials'],
+    ['uninject none.yaml', 'invalid-input'],
+  ]) {
+    const { status, stdout, stderr } = run([...args.split(' '), '-o', 'json'], { input });
+    const [problem] = JSON.parse(stdout);
+    assert.equal([status, problem.code, stderr.includes(problem.message)], [1, code, true]);
+  }
 });
 
 test('a refusal prints the problems of every file, and no manifest', () => {
   const folder = folderWith({
     'a.yaml': WEB,
-    'b.yaml': 'a:\n\tb: 1\n',
+    'b.yaml': 'kind: Pod\nmetadata:\n\tb: 1\n',
     'c.yaml': writeYaml(deployment(undefined, { hostNetwork: true })),
   });
   const { status, stdout, stderr } = run(['inject', '.'], { cwd: folder });
   assert.equal([status, stdout], [1, '']);
-  assert.match(stderr, /^b.yaml:2: .*tab.*\nc.yaml:\d+: Deployment shop\/web: It has hostNetwork.*\n$/);
+  assert.match(stderr, /^b.yaml:3: .*tab.*\nc.yaml:\d+: Deployment shop\/web: It has hostNetwork.*\n$/);
   assert.match(run(['inject', 'x.yaml', 'y.yaml'], { cwd }).stderr, /^x.yaml: There is no such file.\ny.yaml/);
   assert.match(run(['inject', folderWith()]).stderr, /holds no .yaml/);
 });
@@ -99,6 +130,10 @@ test('wrong usage exits with 2', () => {
     'inject -f - -',
     'uninject -o xml -',
     'preview --manual -',
+    'preview --write web.yaml',
+    'inject --write -',
+    'inject --write --check web.yaml',
+    'uninject --check -o yaml web.yaml',
   ]) {
     assert.is(run(args.split(' '), { input: '' }).status, 2, args);
   }

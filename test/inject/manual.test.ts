@@ -39,7 +39,7 @@ const EFFECTS = {
   'proxy-image': ['registry.example/p', '"registry.example/p:edge-'],
   'proxy-version': ['v9', '/proxy:v9"'],
   'image-pull-policy': ['Never', '"imagePullPolicy":"Never"'],
-  'enable-debug-sidecar': ['false', undefined],
+  'enable-debug-sidecar': ['false', { removes: '"name":"linkerd-debug"' }],
   'debug-image': ['registry.example/d', '"registry.example/d:edge-'],
   'debug-image-version': ['v9', '/debug:v9"'],
   'debug-image-pull-policy': ['Always', '"imagePullPolicy":"Always"'],
@@ -64,7 +64,7 @@ const EFFECTS = {
   'proxy-uid': ['1000680000', '"--proxy-uid","1000680000"'],
   'proxy-gid': ['0', '"--proxy-gid","0"'],
   'proxy-enable-native-sidecar': ['False', 'linkerd-await'],
-  'proxy-await': ['disabled', undefined],
+  'proxy-await': ['disabled', { removes: '"startupProbe"' }],
   'proxy-admin-shutdown': ['enabled', 'SHUTDOWN_ENDPOINT_ENABLED","value":"true"'],
   'proxy-wait-before-exit-seconds': ['7', '["/bin/sleep","7"]', { nativeSidecar: false }],
   'shutdown-grace-period': ['1m30s', 'GRACE_PERIOD","value":"90000ms"'],
@@ -92,8 +92,8 @@ for (const key of ANNOTATIONS.keys()) {
       const given = deployment({ ...config({ 'enable-debug-sidecar': 'true' }), ...annotations });
       return JSON.stringify(templateOf(injected(given, { proxy, proxyInit: { runAsRoot: true } })).spec);
     };
-    if (effect === undefined) assert.ok(specWith({ [key]: value }).length < specWith({}).length);
-    else assert.equal([specWith({}).includes(effect), specWith({ [key]: value }).includes(effect)], [false, true]);
+    const holds = (annotations) => specWith(annotations).includes(effect.removes ?? effect);
+    assert.equal([holds({}), holds({ [key]: value })], effect.removes ? [true, false] : [false, true]);
     assert.is(problemsOf(() => specWith({ [key]: 'no\ngood' }))[0].path, `spec.template.metadata.annotations.${key}`);
     assert.match(readFileSync('docs/inject.md', 'utf8'), `\`${key.replace('config.linkerd.io/', '')}\``);
   });
@@ -105,10 +105,23 @@ test('annotations that are wrong together are refused', () => {
     [{ 'proxy-memory-request': '1Gi', 'proxy-memory-limit': '900Mi' }, /above its limit/],
     [{ 'close-wait-timeout': '1h' }, /proxyInit.runAsRoot/],
     [{ 'opaque-ports': 'mysql' }, /no port has that name/],
+    [{ 'proxy-uid': '0' }, /must not run as root/],
     [{ 'skip-inbound-ports': '25 26' }, /with commas/],
   ]) {
     assert.match(problemsOf(() => injected(deployment(config(pairs))))[0].message, message);
   }
+});
+
+test('a zero among the worker threads is left out, as the injector leaves it out', () => {
+  const threads = (pairs, workers = {}) =>
+    Object.entries(envOf(injected(deployment(config(pairs)), { proxy: { runtime: { workers } } })))
+      .filter(([name]) => name.startsWith('LINKERD2_PROXY_CORES_'))
+      .map(([name, value]) => `${name.slice('LINKERD2_PROXY_CORES_'.length)}=${value}`);
+  assert.equal(threads({}), ['MIN=1']);
+  assert.equal(threads({ 'proxy-cpu-request': '0' }), []);
+  assert.equal(threads({}, { minimum: 0 }), []);
+  assert.equal(threads({ 'proxy-cpu-request': '0', 'proxy-cpu-limit': '2' }), ['MIN=1', 'MAX=2']);
+  assert.equal(threads({ 'proxy-cpu-limit': '0' }, { maximum: 4 }), ['MIN=1']);
 });
 
 test('pods that differ in their ports or settings each get their own', () => {

@@ -91,10 +91,14 @@ test("a pod inherits its Namespace's annotations, and its own win", () => {
   assert.equal([env.A, env.B, env.C], ['values', 'namespace', 'pod']);
   assert.equal([env.LINKERD2_PROXY_LOG_FORMAT, env.LINKERD2_PROXY_INBOUND_DEFAULT_POLICY], ['json', 'audit']);
   assert.is(env.LINKERD2_PROXY_INBOUND_PORTS_DISABLE_PROTOCOL_DETECTION, '25');
-  assert.equal(
-    [env.LINKERD2_PROXY_INBOUND_GATEWAY_SUFFIXES, containerOf(pod, 'linkerd-debug')],
-    [undefined, undefined],
-  );
+  assert.is(env.LINKERD2_PROXY_INBOUND_GATEWAY_SUFFIXES, undefined);
+  assert.ok(containerOf(pod, 'linkerd-debug'));
+});
+
+test('it warns of a Namespace that bars the init container', () => {
+  const objects = [deployment(), namespace(ENABLED, { 'pod-security.kubernetes.io/enforce': 'restricted' })];
+  assert.match(shown(objects).warnings[0].message, /Its Namespace enforces.*restricted.*CNI/);
+  assert.equal(shown(objects, { cniEnabled: true }).warnings, []);
 });
 
 test('an object without a namespace is in the one given', () => {
@@ -160,13 +164,29 @@ test("it warns of an inherited annotation that breaks the injector's patch", () 
   assert.equal(warnings(variables), []);
 });
 
-test('lists that linkerd-init would misread are refused, and those that Linkerd tidies are not', () => {
+test('lists that linkerd-init would misread are refused', () => {
   const meshed = (pairs) => shown([deployment({ ...ENABLED, ...config(pairs) })]);
   for (const key of ['skip-inbound-ports', 'skip-outbound-ports'])
     assert.match(problemsOf(() => meshed({ [key]: '25, 443' }))[0].message, /no spaces/);
   assert.match(problemsOf(() => meshed({ 'skip-subnets': '10.0.0.0/8,' }))[0].message, /commas between them/);
-  const tidied = { 'opaque-ports': '25, 443', 'skip-subnets': '10.0.0.0/8, fd00::/8', 'skip-inbound-ports': '25,' };
-  assert.is(meshed(tidied).reports[0].result, 'injected');
+});
+
+test('the injector tidies the opaque ports, and passes other lists on as they are', () => {
+  const lists = {
+    'opaque-ports': '25, 443,',
+    'proxy-require-identity-inbound-ports': '80, 81-81,',
+    'skip-subnets': '10.0.0.0/8, fd00::/8',
+    'skip-inbound-ports': '25,',
+    'skip-outbound-ports': '30-30',
+  };
+  const [pod] = shown([deployment({ ...ENABLED, ...config(lists) })]).output;
+  assert.is(envOf(pod).LINKERD2_PROXY_INBOUND_PORTS_DISABLE_PROTOCOL_DETECTION, '25,443');
+  assert.is(envOf(pod).LINKERD2_PROXY_INBOUND_PORTS_REQUIRE_IDENTITY, '80, 81-81,');
+  const { args } = containerOf(pod, 'linkerd-init');
+  assert.equal(
+    ['subnets', 'inbound-ports', 'outbound-ports'].map((name) => args[args.indexOf(`--${name}-to-ignore`) + 1]),
+    ['10.0.0.0/8, fd00::/8', '4190,4191,25,', '30-30'],
+  );
 });
 
 test.run();

@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { InputError, inject, preview, uninject } from '../../src/index.js';
 import { anyText } from '../support/arbitraries.js';
 import { anySeed, commentsIn, runs, styled } from '../yaml/styles.js';
-import { config, objectsIn } from './samples.js';
+import { config, objectsIn, templateOf } from './samples.js';
 import { ANCHORS } from './values.js';
 
 const record = (fields, requiredKeys = []) => fc.record(fields, { requiredKeys }).map((value) => ({ ...value }));
@@ -106,11 +106,14 @@ test('manual mode: text and objects agree, it is idempotent, and uninject undoes
 });
 
 test('any text in an annotation stays that text', () => {
-  const property = (text, value) => checkInjection(text, { annotations: { 'example.com/note': value } });
-  fc.assert(
-    fc.property(stream, anyText, (text, value) => void property(text, value)),
-    runs(200),
-  );
+  const property = (text, value) => {
+    const output = checkInjection(text, { annotations: { 'example.com/note': value } });
+    const items = objectsIn(output).flatMap((object) => object.items ?? object);
+    for (const item of items.filter(({ kind }) => kind !== 'ConfigMap')) {
+      assert.is((item.spec ? templateOf(item) : item).metadata.annotations['example.com/note'], value);
+    }
+  };
+  fc.assert(fc.property(stream, anyText, property), runs(200));
 });
 
 test('damaged text is refused in words, or edited as its objects would be', () => {

@@ -46,4 +46,4 @@ export const envOf = (object) => Object.fromEntries(containerOf(object).env.map(
 
 export const namesIn = (list = []) => list.map(({ name }) => name);
 
-export const objectsIn = (text) => readYaml(text).filter(Boolean);
+export const objectsIn = (text) => readYaml(text, undefined, 'manifests').filter(Boolean);

@@ -8,7 +8,7 @@ import { problemsOf } from '../support/refusal.js';
 import { anySeed, runs, styled } from './styles.js';
 
 const edit = (text, change) =>
-  [...readSections(text)]
+  [...readSections(text, 'a.yaml', { dialect: 'manifests' })]
     .map((section) =>
       editSection(
         section,
@@ -99,6 +99,33 @@ for (const [before, after] of [
 
 test('an alias keeps its value when a key leaves its anchor', () => {
   assert.is(edit('to: &s\n  a: 1\n  k: v\nb: *s\n', removing), 'to: &s\n  a: 1\nb: {a: 1, k: v}\n');
+});
+
+for (const [before, after] of [
+  ['to:\n  a: 1\n  k: v # why\nz: 1', 'to:\n  a: 1\n  # why\nz: 1'],
+  [
+    'to:\r\n  k: # one\r\n    # two\r\n    b: "# no" # three\r\n  a: 1',
+    'to:\r\n  # one\r\n  # two\r\n  # three\r\n  a: 1',
+  ],
+  ['to:\n  a: |\n    x\n  k: | # why\n    # no\n', 'to:\n  a: |\n    x\n  # why\n'],
+  ['to: {a: 1, k: [ # why\n  v]}', 'to: {a: 1 # why\n           }'],
+]) {
+  test(`comments stay when a key leaves ${JSON.stringify(before)}`, () => assert.is(edit(before, removing), after));
+}
+
+test('a key that stands twice stays so, unless its value must change', () => {
+  assert.is(edit('to:\n  a: 1\n  a: 2\nz: 1\nz: 2', adding), 'to:\n  a: 1\n  a: 2\n  k: v\nz: 1\nz: 2');
+  for (const [text, change, key] of [
+    ['z: 1\nto: {a: 1}\nto: {b: 1}', adding, 'to'],
+    ['to:\n  k: u\n  k: v', removing, 'k'],
+  ]) {
+    const [{ line, message }] = problemsOf(() => edit(text, change));
+    assert.equal([line, message.split(' stands twice')[0]], [2, `The key ${key}`]);
+  }
+});
+
+test('an alias that is written out keeps every digit', () => {
+  assert.match(edit('to: &s {a: 9007199254740993, k: v}\nb: *s\n', removing), 'b: {a: 9007199254740993, k: v}');
 });
 
 test('an edit that would pull a comment into a text is refused', () => {

@@ -18,6 +18,30 @@ test('documents, however they are separated and saved', () => {
   ]);
 });
 
+test('what Kubernetes reads and the parser alone would not', () => {
+  assert.equal(readYaml('a: 1\n---# note\nb: 2\n---#\n'), [{ a: 1 }, { b: 2 }]);
+  assert.equal(readYaml('a: [-f, -]\nb: [-,x]\nc: {d: -}\ne:\n-,: 1'), [
+    { a: ['-f', '-'], b: ['-', 'x'], c: { d: '-' }, e: null, '-,': 1 },
+  ]);
+  const text = '- a:\n  - x\n  - # none\n- b: &b 1\n  c:\n  -\n-\n- *b\n- d: 2';
+  assert.equal(readYaml(text), [[{ a: ['x', null] }, { b: 1, c: [null] }, null, 1, { d: 2 }]]);
+  assert.equal(lineFinder(text)([4, 'd']), { line: 9, depth: 2 });
+});
+
+test('manifests are read as kubectl reads them', () => {
+  const manifests = (text) => readYaml(text, undefined, 'manifests');
+  assert.equal(manifests('{"a": "}\\"{"}{"b": {"c": 1}}\n {"d": 1}\n---\ne: 1'), [
+    { a: '}"{' },
+    { b: { c: 1 } },
+    { d: 1 },
+    { e: 1 },
+  ]);
+  assert.equal(manifests('a: {b: 1}\nc: 1\na: {d: 2}'), [{ a: { d: 2 }, c: 1 }]);
+  assert.equal(manifests('[9007199254740991, -9007199254740993, 0x7fffffffffffffff, 1e21]'), [
+    [9007199254740991, -9007199254740993n, 9223372036854775807n, 1e21],
+  ]);
+});
+
 test('a merge wins over the keys before it, as in Kubernetes', () => {
   assert.equal(readYaml('{a: 1, <<: [{a: 2, b: 2}, {a: 3, c: 3}], b: 4}'), [{ a: 2, b: 4, c: 3 }]);
 });
@@ -33,8 +57,6 @@ for (const [text, line, message] of [
   ['b:\n  a: 1\n  \tc: 1\n', 3, /indented with a tab/],
   ['a: 1\nb: 2\na: 3\n', 3, /The key a stands twice/],
   ['a: 1\nb: {{ .Values.b }}\n', 2, /placeholder/],
-  ['args: [-f, -]\n', 1, /lone -/],
-  ['- a:\n  -\n- b\n', 1, /dash and no value/],
   ['~: 1\n', 1, /A key is empty, null/],
   ['a:\n- *.example.com\n', 2, /quote it/],
   ['a: &a\n  b: [*a]\n', 2, /inside its own anchor/],

@@ -76,9 +76,7 @@ export function styled(value, seed) {
 
   function lines(item, indent) {
     const parts = Array.isArray(item)
-      ? item.map((inner, index) =>
-          inner === null && (index === item.length - 1 || indent !== '') ? '- ~' : `-${after(inner, indent, true)}`,
-        )
+      ? item.map((inner) => `-${after(inner, indent, true)}`)
       : entriesOf(item).map(([key, inner]) => {
           if (key === undefined) return `<<: ${String(inner)}`;
           return `${chance(0.01) ? `? ${scalar(key)}\n${indent}` : scalar(key)}:${after(inner, indent, false)}`;

@@ -1,15 +1,9 @@
 import { previewRun } from '../../inject/preview/preview.js';
-import { parseFlags } from '../command.js';
+import { parseFlags, type Syntax } from '../command.js';
 import { readValues } from '../read-values.js';
 import { VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
-import {
-  checkUsage,
-  podTemplatesIn,
-  readSources,
-  runOverSources,
-  WORKLOAD_FLAGS,
-  WORKLOAD_FLAGS_HELP,
-} from '../workload-command.js';
+import { runOverWorkloads } from '../workloads/command.js';
+import { podTemplatesIn, WORKLOAD_FLAGS, WORKLOAD_FLAGS_HELP } from '../workloads/flags.js';
 
 export const help = `Prints the Pod that each workload would get once the injector has seen it, and each Service as it would be
 annotated. It says why a pod would stay unmeshed. It needs no cluster: include the Namespaces in the input.
@@ -27,14 +21,12 @@ Examples:
 
 const FLAGS = { ...WORKLOAD_FLAGS, ...VALUE_FLAGS, namespace: { type: 'string', short: 'n' } } as const;
 
+export const syntax: Syntax = { flags: FLAGS, operands: 'files' };
+
 export function run(args: string[]): number {
   const { values: flags, positionals: paths } = parseFlags(args, FLAGS);
-  checkUsage(paths, flags);
-  const { layers, options } = readValues(flags);
-  const sources = readSources(paths);
-  const given = { ...options, values: layers, namespace: flags.namespace, podTemplates: podTemplatesIn(flags) };
-  const { run: previewing, takeShown } = previewRun(given, (survey) => {
-    for (const source of sources) survey.overText(source);
+  return runOverWorkloads(paths, flags, () => {
+    const { layers, options } = readValues(flags);
+    return previewRun({ ...options, values: layers, namespace: flags.namespace, podTemplates: podTemplatesIn(flags) });
   });
-  return runOverSources(sources, previewing, flags, takeShown);
 }

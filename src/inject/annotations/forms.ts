@@ -73,6 +73,12 @@ const lacking = (fault: RegExp, form: AnnotationForm, expected = form.expected):
   parse: (text) => (fault.test(text) ? undefined : form.parse(text)),
 });
 
+/** For a text that the injector passes on untidied. */
+const verbatim = (form: AnnotationForm): AnnotationForm => ({
+  ...form,
+  parse: (text) => (form.parse(text) === undefined ? undefined : text),
+});
+
 function portRange(text: string): string | undefined {
   const ranges = parsePorts(text);
   return ranges?.length === 1 ? portsText(ranges) : undefined;
@@ -136,7 +142,9 @@ export const milliseconds = duration((amount) => `${Math.floor(amount)}ms`);
 export const seconds = duration((amount) => `${Math.floor(amount / 1000)}s`);
 export const wholeSeconds = duration((amount) => Math.floor(amount / 1000));
 
-export const ports = commaList('ports from 1 to 65535 or ranges, with commas, such as "25,8000-8010"', portRange);
+export const ports = verbatim(
+  commaList('ports from 1 to 65535 or ranges, with commas, such as "25,8000-8010"', portRange),
+);
 /** linkerd-init and the CNI plugin drop a port that has a space beside it. */
 export const skippedPorts = lacking(
   /\s/,
@@ -149,7 +157,7 @@ export const namedPorts = commaList(
 );
 export const networks = lacking(
   /,\s*$/,
-  commaList('CIDRs with commas between them, such as "10.0.0.0/8,fd00::/8"', likeValues('cidr').parse),
+  verbatim(commaList('CIDRs with commas between them, such as "10.0.0.0/8,fd00::/8"', likeValues('cidr').parse)),
 );
 
 export const variables: AnnotationForm = {

@@ -3,18 +3,18 @@ import { type Problem, refuseErrors } from '../../problems.js';
 import { didYouMean, nearest } from '../../suggest.js';
 import type { Tree } from '../../tree.js';
 import { isAnnotationKey } from '../../formats/names.js';
-import { ANNOTATIONS, isConfigKey, KEYS_BY_NAME, shortName } from './table.js';
-import { annotationPath, type Metadata } from '../workloads/pod.js';
+import { ANNOTATIONS, isConfigKey, KEYS_BY_NAME, type SettingPath, shortName } from './table.js';
+import { annotationPath, type Annotated } from '../workloads/pod.js';
 import type { Subject } from '../workloads/subject.js';
 
 /** What annotations set, by the path in their row of the table. */
-export type Settings = ReadonlyMap<string, { readonly key: string; readonly value: unknown }>;
+export type Settings = ReadonlyMap<SettingPath, { readonly key: string; readonly value: unknown }>;
 
 const ORDER = new Map([...ANNOTATIONS.keys()].map((key, index) => [key, index]));
 
 /** The settings of annotations that have been checked. A bad value sets nothing. */
 export function settingsOf(annotations: Tree): Settings {
-  const settings = new Map<string, { key: string; value: unknown }>();
+  const settings = new Map<SettingPath, { key: string; value: unknown }>();
   const keys = Object.keys(annotations).filter((key) => ORDER.has(key));
   for (const key of keys.sort((a, b) => Number(ORDER.get(a)) - Number(ORDER.get(b)))) {
     const [text, annotation] = [annotations[key], ANNOTATIONS.get(key)];
@@ -45,7 +45,7 @@ function faultIn(key: string, value: unknown): Pick<Problem, 'severity' | 'messa
   return { severity: 'error', message: `${key} must be text, as every annotation must. Put its value in quotes.` };
 }
 
-export function checkAnnotations(subject: Subject, metadata: Metadata, annotations = metadata.annotations): void {
+export function checkAnnotations(subject: Subject, metadata: Annotated, annotations = metadata.annotations): void {
   for (const key of Object.keys(annotations)) {
     const fault = faultIn(key, annotations[key]);
     if (fault) subject[fault.severity === 'error' ? 'refuse' : 'warn'](annotationPath(metadata, key), fault.message);

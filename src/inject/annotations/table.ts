@@ -1,16 +1,33 @@
 import type { Tree } from '../../tree.js';
+import type { RootValues } from '../../values/types.js';
 import * as forms from './forms.js';
 import { INJECT } from './marks.js';
 
+type DottedPaths<T> = T extends readonly unknown[]
+  ? never
+  : T extends object
+    ? { [Key in keyof T & string]-?: Key | `${Key}.${DottedPaths<T[Key]>}` }[keyof T & string]
+    : never;
+
+/** A value that a pod may have its own of. A misspelt path does not compile. */
+export type ValuePath = DottedPaths<Pick<RootValues, 'proxy' | 'proxyInit' | 'debugContainer' | 'networkValidator'>>;
+
+/** What an annotation can say of a pod that the values do not hold. */
+const POD_FACTS = ['inject', 'debug', 'gateway', 'inboundPorts'] as const;
+
+export type SettingPath = ValuePath | (typeof POD_FACTS)[number];
+
+export const isValuePath = (path: SettingPath): path is ValuePath => !POD_FACTS.some((fact) => fact === path);
+
 export interface Annotation {
   readonly form: forms.AnnotationForm;
-  /** The value that it sets for one pod. A word without dots is a fact of the pod, which the values do not hold. */
-  readonly path: string;
+  /** What it sets for one pod. */
+  readonly path: SettingPath;
   /** Whether the injector copies it from a Namespace to the pods in it. */
   readonly inherited: boolean;
 }
 
-type Row = readonly [name: string, path: string, form: forms.AnnotationForm, scope?: 'pod only'];
+type Row = readonly [name: string, path: SettingPath, form: forms.AnnotationForm, scope?: 'pod only'];
 
 const CONFIG = 'config.linkerd.io/';
 export const OPAQUE_PORTS = `${CONFIG}opaque-ports`;
@@ -85,9 +102,11 @@ export const ANNOTATIONS: ReadonlyMap<string, Annotation> = new Map(
   ]),
 );
 
-/** The injector copies enable-debug-sidecar from a Namespace, but acts only on a pod's own. */
-export const isForPodsOnly = (key: string): boolean =>
-  ANNOTATIONS.get(key)?.inherited === false || ANNOTATIONS.get(key)?.path === 'debug';
+export const isForPodsOnly = (key: string): boolean => ANNOTATIONS.get(key)?.inherited === false;
+
+/** Those of a Namespace's annotations that the injector copies to a pod. */
+export const inheritedFrom = (annotations: Tree): Tree =>
+  Object.fromEntries(Object.entries(annotations).filter(([key]) => ANNOTATIONS.get(key)?.inherited));
 
 export const isConfigKey = (key: string): boolean => /^config\.(?:alpha\.|beta\.)?linkerd\.io\//.test(key);
 

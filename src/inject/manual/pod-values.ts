@@ -6,9 +6,10 @@ import { withValueAt } from '../workloads/copies.js';
 import { tokenMount } from '../workloads/obstacles.js';
 import { allContainers, type Pod, portsOf } from '../workloads/pod.js';
 import type { Settings } from '../annotations/settings.js';
+import { isValuePath, type ValuePath } from '../annotations/table.js';
 
 /** Values that one pod changes, by dotted path. */
-export type Overrides = (readonly [path: string, value: unknown])[];
+export type Overrides = (readonly [path: ValuePath, value: unknown])[];
 
 const PROBE_PORTS = ['readinessProbe', 'livenessProbe'].map((probe) => [probe, 'httpGet', 'port']);
 const TRACE_ATTRIBUTE = 'resource.opentelemetry.io/';
@@ -33,8 +34,11 @@ function traceLabels({ labels, annotations }: Pod): Tree {
   const service = labels['app.kubernetes.io/instance'] ?? labels['app.kubernetes.io/name'];
   const attributes = Object.entries(annotations)
     .filter(([key]) => key.startsWith(TRACE_ATTRIBUTE))
-    .map(([key, value]) => [key.slice(TRACE_ATTRIBUTE.length), value]);
-  return Object.fromEntries([...(service === undefined ? [] : [['service.name', service]]), ...attributes]) as Tree;
+    .map(([key, value]) => [key.slice(TRACE_ATTRIBUTE.length), String(value)]);
+  return Object.fromEntries([
+    ...(service === undefined ? [] : [['service.name', String(service as string)]]),
+    ...attributes,
+  ]) as Tree;
 }
 
 /** A policy that admits the pod's first container then admits Linkerd's too. linkerd-init follows the proxy. */
@@ -48,28 +52,36 @@ function capabilityOverrides({ proxy }: RootValues, { containers }: Pod): Overri
   ];
 }
 
+/** A CPU annotation sets the threads too. The injector leaves out a zero, and with all left out the proxy decides. */
+function workerThreads({ proxy }: RootValues, settings: Settings): Tree {
+  const workers = proxy.runtime?.workers;
+  const cores = (path: ValuePath): number | undefined =>
+    settings.has(path) ? Math.ceil(parseQuantity(settings.get(path)?.value as string) ?? 0) : undefined;
+  return {
+    minimum: (cores('proxy.resources.cpu.request') ?? workers?.minimum) || undefined,
+    maximum: (cores('proxy.resources.cpu.limit') ?? workers?.maximum) || undefined,
+    maximumCPURatio:
+      (settings.get('proxy.runtime.workers.maximumCPURatio')?.value ?? workers?.maximumCPURatio) || undefined,
+  };
+}
+
 /** `inheritedEnv` is a Namespace's additional variables, which stand between the values' and the pod's. */
 export function overridesFor(values: RootValues, pod: Pod, settings: Settings, inheritedEnv?: unknown): Overrides {
   const overrides = capabilityOverrides(values, pod);
-  const cores = (amount: unknown): number => Math.ceil(parseQuantity(amount as string) ?? 0);
   for (const [path, { value }] of settings) {
     if (path === 'proxy.opaquePorts') overrides.push([path, numberedPorts(value as string, pod)]);
     else if (path === 'proxy.additionalEnv')
       overrides.push([path, byName(values.proxy.additionalEnv, inheritedEnv, value)]);
-    else if (path.includes('.')) overrides.push([path, value]);
-    if (path === 'proxy.resources.cpu.request') overrides.push(['proxy.runtime.workers.minimum', cores(value)]);
-    if (path === 'proxy.resources.cpu.limit') overrides.push(['proxy.runtime.workers.maximum', cores(value)]);
+    else if (isValuePath(path)) overrides.push([path, value]);
   }
+  overrides.push(['proxy.runtime.workers', workerThreads(values, settings)]);
   const { enabled, labels } = values.proxy.tracing;
   if (enabled) overrides.push(['proxy.tracing.labels', { ...labels, ...traceLabels(pod) }]);
   return overrides;
 }
 
 export const withOverrides = (values: RootValues, overrides: Overrides): RootValues =>
-  overrides.reduce(
-    (tree, [path, value]) => withValueAt(tree, path.split('.'), value),
-    values as unknown as Tree,
-  ) as unknown as RootValues;
+  overrides.reduce((tree, [path, value]) => withValueAt(tree, path.split('.'), value), values);
 
 /** Declared ports and those of HTTP probes, sorted as text, which is how the injector lists them. */
 function inboundPorts(pod: Pod): string {

@@ -5,14 +5,28 @@ import { type Tree, valueAt } from '../../tree.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import type { RootValues } from '../../values/types.js';
 import { WrittenItem } from '../../yaml/written-item.js';
-import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';
-import type { NamespaceView } from './cluster.js';
+import { ANNOTATIONS, inheritedFrom, OPAQUE_PORTS } from '../annotations/table.js';
 import { INJECT, POD_INFO, PROXY, PROXY_INIT, wantsProxy } from '../annotations/marks.js';
+import { joined } from '../workloads/copies.js';
 import { isKnownToInjector, obstaclesIn } from '../workloads/obstacles.js';
-import { allContainers, mapsIn, type Pod } from '../workloads/pod.js';
+import { allContainers, mapsIn, type Metadata, type Pod } from '../workloads/pod.js';
 import type { Overrides } from '../manual/pod-values.js';
 import type { ProxyParts } from '../manual/proxy-writer.js';
 import { rejectedLabel } from './selector.js';
+
+export interface NamespaceView {
+  readonly name: string;
+  readonly annotations: Tree;
+  readonly labels: Tree;
+  readonly isInInput: boolean;
+}
+
+/** A Namespace as the injector would find it. The install labels its own, and the API server labels each with its name. */
+export function namespaceView(values: RootValues, name: string, found: Metadata | undefined): NamespaceView {
+  const installed = name === values.namespace ? { 'config.linkerd.io/admission-webhooks': 'disabled' } : {};
+  const labels = { ...(found?.labels ?? installed), 'kubernetes.io/metadata.name': name };
+  return { name, labels, annotations: found?.annotations ?? {}, isInInput: found !== undefined };
+}
 
 export function whyNotCalled(
   { proxyInjector }: RootValues,
@@ -50,12 +64,8 @@ export function whyNotInjected(values: RootValues, pod: Pod, namespace: Namespac
   return [...[whyNotAsked(pod, namespace) ?? []].flat(), ...obstaclesIn(pod, surroundings).map(({ reason }) => reason)];
 }
 
-export function inheritedAnnotations(own: Tree, namespace: NamespaceView): Tree {
-  const inherited = Object.entries(namespace.annotations).filter(
-    ([key]) => ANNOTATIONS.get(key)?.inherited && !Object.hasOwn(own, key),
-  );
-  return { ...own, ...Object.fromEntries(inherited) };
-}
+export const inheritedAnnotations = (own: Tree, namespace: NamespaceView): Tree =>
+  joined(own, inheritedFrom(namespace.annotations), own);
 
 /** Where the injector goes by something else than the values and the pod's annotations. */
 export function injectorOverrides(values: RootValues): Overrides {

@@ -2,12 +2,14 @@ import { type Tree, valueAt } from '../../tree.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import type { RootValues } from '../../values/types.js';
 import { brokenPatchWarning, keysThatBreakThePatch, OPAQUE_PORTS, POD_INBOUND_PORTS } from '../annotations/table.js';
-import type { Cluster, NamespaceView } from './cluster.js';
+import type { Namespaces } from '../workloads/namespaces.js';
 import { without } from '../workloads/copies.js';
 import {
   asInjectorWrites,
   inheritedAnnotations,
   injectorOverrides,
+  type NamespaceView,
+  namespaceView,
   whyNotCalled,
   whyNotInjected,
   withOpaquePorts,
@@ -25,7 +27,7 @@ import {
   readPod,
   withChanges,
 } from '../workloads/pod.js';
-import { checkMeshed } from '../workloads/pod-checks.js';
+import { checkMeshed, warnOfPodSecurity } from '../workloads/pod-checks.js';
 import { overridesFor, podFacts } from '../manual/pod-values.js';
 import { type ProxyWriter, withProxy } from '../manual/proxy-writer.js';
 import { checkAnnotations, settingsOf } from '../annotations/settings.js';
@@ -33,11 +35,16 @@ import { type Outcome, skipped, type Step, type Subject } from '../workloads/sub
 
 export interface Previewing {
   readonly values: RootValues;
-  readonly cluster: Cluster;
+  readonly namespaces: Namespaces;
+  /** The namespace of objects that state none. */
+  readonly assumed: string;
   /** Asked for only when a pod gets a proxy, as only then are the trust anchors needed. */
   readonly writer: () => ProxyWriter;
   readonly show: (object: Tree) => void;
 }
+
+const namespaceOf = ({ values, namespaces, assumed }: Previewing, { namespace = assumed }: Subject): NamespaceView =>
+  namespaceView(values, namespace, namespaces.find(namespace));
 
 const LABELLED_OWNERS = /^(?:Deployment|ReplicationController|ReplicaSet|Job|DaemonSet|StatefulSet)$/;
 
@@ -88,6 +95,7 @@ function injected(
   }
   const settings = settingsOf(without(pod.annotations, [POD_INBOUND_PORTS]));
   checkMeshed({ subject, pod, settings, values }, own.annotations);
+  warnOfPodSecurity(subject, values, namespace.labels);
   if (subject.isRefused) return {};
   const overrides = overridesFor(
     values,
@@ -97,7 +105,7 @@ function injected(
   );
   overrides.push(...injectorOverrides(values));
   const parts = asInjectorWrites(writer().parts(overrides, podFacts(pod, settings)));
-  for (const { key, value } of ['proxy.uid', 'proxy.gid'].flatMap((path) => settings.get(path) ?? [])) {
+  for (const { key, value } of (['proxy.uid', 'proxy.gid'] as const).flatMap((path) => settings.get(path) ?? [])) {
     if (values.cniEnabled || Number(value) < FLOAT_THRESHOLD) continue;
     subject.warn(
       annotationPath(pod, key),
@@ -110,7 +118,7 @@ function injected(
     [WORKLOAD_NAMESPACE]: namespace.name,
   };
   return {
-    ...withProxy(pod, parts, settingsOf(own.annotations).get('debug')?.value === true),
+    ...withProxy(pod, parts, settings.get('debug')?.value === true),
     labels: { ...pod.labels, ...labels },
     annotations: {
       ...pod.annotations,
@@ -121,10 +129,10 @@ function injected(
 }
 
 function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): Outcome {
-  const { values, cluster, show } = previewing;
+  const { values, namespaces, show } = previewing;
   const pod = readPod(subject, kind);
   if (!pod) return skipped(NO_TEMPLATE);
-  const namespace = cluster.namespaceOf(subject);
+  const namespace = namespaceOf(previewing, subject);
   const shown = (changes: PodChanges, outcome: Outcome): Outcome => {
     show(withChanges(podOf(subject, pod, namespace), [], changes));
     return outcome;
@@ -132,7 +140,7 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
   const notCalled = whyNotCalled(values, namespace, pod.labels);
   if (notCalled) return shown({}, skipped(notCalled));
   const ports = portsOf(pod).map(({ containerPort }) => [containerPort, containerPort]);
-  const reasons = whyNotInjected(values, pod, namespace, cluster.mountsToken(namespace, pod.spec));
+  const reasons = whyNotInjected(values, pod, namespace, namespaces.mountsToken(namespace.name, pod.spec));
   if (reasons.length > 0) {
     return shown(
       { annotations: withOpaquePorts(values, pod.annotations, namespace, ports) },
@@ -147,10 +155,11 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
   });
 }
 
-function previewService({ values, cluster, show }: Previewing, subject: Subject): Outcome {
+function previewService(previewing: Previewing, subject: Subject): Outcome {
+  const { values, show } = previewing;
   const metadata = readMetadata(subject);
   checkAnnotations(subject, metadata);
-  const namespace = cluster.namespaceOf(subject);
+  const namespace = namespaceOf(previewing, subject);
   const notCalled = whyNotCalled(values, namespace, metadata.labels);
   const ports = mapsIn(valueAt(subject.object, ['spec', 'ports'])).map(({ port, targetPort }) => [
     port,
@@ -171,6 +180,7 @@ export const previewStep =
   (previewing: Previewing): Step =>
   (subject, kind) => {
     if (kind.role === 'workload') return previewWorkload(previewing, subject, kind);
+    if (kind.role === 'pod-annotations') return skipped('Its operator writes the pod, so that cannot be shown.');
     if (kind.role === 'service') return previewService(previewing, subject);
     if (kind.role === 'namespace') {
       const metadata = readMetadata(subject);

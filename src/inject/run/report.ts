@@ -1,7 +1,7 @@
 import type { Problem } from '../../problems.js';
 
 /** What became of one object. The items of a List each have their own. */
-export interface Report {
+export interface WorkloadReport {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
@@ -16,11 +16,11 @@ export interface Report {
 
 export interface Transformed<Output> {
   readonly output: Output;
-  readonly reports: Report[];
+  readonly reports: WorkloadReport[];
   /** The warnings of every report, after those about the values and the options. */
   readonly warnings: Problem[];
 }
 
 /** How messages name an object: `Deployment shop/web`. */
-export const titleOf = ({ kind, namespace, name }: Pick<Report, 'kind' | 'name' | 'namespace'>): string =>
+export const titleOf = ({ kind, namespace, name }: Pick<WorkloadReport, 'kind' | 'name' | 'namespace'>): string =>
   `${kind || 'Document'} ${namespace ? `${namespace}/` : ''}${name}`.trimEnd();

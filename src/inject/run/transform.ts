@@ -2,7 +2,7 @@ import type { Manifest } from '../../manifest.js';
 import { refusal } from '../../problems.js';
 import { editSection } from '../../yaml/edit.js';
 import { copied } from '../workloads/objects.js';
-import type { PodTemplates } from '../workloads/kinds.js';
+import type { PodTemplates } from '../workloads/named-kinds.js';
 import type { Transformed } from './report.js';
 import type { Run } from './run.js';
 
@@ -34,7 +34,7 @@ export function transform<Input extends Workloads>(
     return { ...run.finish(), output: copied(objects) as SameKindAs<Input> };
   }
   let output = '';
-  run.overText({ text: input, file }, (section, values) => {
+  run.overTexts([{ text: input, file }], ({ section, values }) => {
     output += editSection(section, values, file);
   });
   return { ...run.finish(), output: output as SameKindAs<Input> };

@@ -33,10 +33,17 @@ export function without(tree: Tree, keys: readonly string[]): Tree {
   return copy;
 }
 
-export function withValueAt(tree: Tree, path: readonly string[], value: unknown, depth = 0): Tree {
+function replaced(old: unknown, path: readonly string[], value: unknown, depth: number): unknown {
   const key = path[depth];
-  if (key === undefined) return value as Tree;
-  const old = Object.hasOwn(tree, key) ? tree[key] : undefined;
-  const next = withValueAt(isTree(old) ? old : {}, path, value, depth + 1);
-  return next === old ? tree : withEntry(tree, key, next);
+  if (key === undefined) return value;
+  if (Array.isArray(old))
+    return old.map((item, at) => (`${at}` === key ? replaced(item, path, value, depth + 1) : item));
+  const tree = isTree(old) ? old : {};
+  const child = Object.hasOwn(tree, key) ? tree[key] : undefined;
+  const next = replaced(child, path, value, depth + 1);
+  return next === child ? tree : withEntry(tree, key, next);
 }
+
+/** Makes the maps that the path lacks. A list takes a number as its key. */
+export const withValueAt = <T extends object>(tree: T, path: readonly string[], value: unknown): T =>
+  replaced(tree, path, value, 0) as T;

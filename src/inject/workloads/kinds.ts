@@ -1,8 +1,4 @@
-import { refusal } from '../../problems.js';
 import type { Tree } from '../../tree.js';
-
-/** Where other kinds keep their pod template, such as `{ 'CloneSet.apps.kruise.io': 'spec.template' }`. */
-export type PodTemplates = Readonly<Record<string, string>>;
 
 export interface Kind {
   readonly role: 'workload' | 'namespace' | 'service' | 'service-account';
@@ -10,6 +6,16 @@ export interface Kind {
   readonly template: readonly string[];
   /** The label by which Linkerd's metrics name a workload of this kind. */
   readonly ownerLabel?: string;
+}
+
+/** Where an operator's resource takes annotations for its pods, which are all that inject can set there. */
+export interface PodAnnotations {
+  readonly role: 'pod-annotations';
+  readonly path: readonly string[];
+  /** The start of `path` that must be there already. The rest is optional: inject makes it, and uninject removes it. */
+  readonly owner: readonly string[];
+  /** The dotted path that the caller gave, if the object lacks it and nothing shows that the kind has it. */
+  readonly unchecked?: string;
 }
 
 const workload = (kind: string, path = 'spec.template'): Kind => ({
@@ -22,7 +28,7 @@ const inGroup = (group: string, kinds: string): [string, Kind][] =>
   kinds.split(' ').map((kind) => [`${kind}.${group}`, workload(kind)]);
 
 /** By `Kind.group`, as kubectl spells it. */
-const KINDS: ReadonlyMap<string, Kind> = new Map([
+export const KINDS: ReadonlyMap<string, Kind> = new Map([
   ['Namespace', { role: 'namespace', template: [] }],
   ['Service', { role: 'service', template: [] }],
   ['ServiceAccount', { role: 'service-account', template: [] }],
@@ -36,19 +42,6 @@ const KINDS: ReadonlyMap<string, Kind> = new Map([
 ]);
 
 export const OWNER_LABELS: readonly string[] = [...KINDS.values()].flatMap((kind) => kind.ownerLabel ?? []);
-
-/** The built-in kinds, and those that the caller names. */
-export function knownKinds(podTemplates: PodTemplates = {}): ReadonlyMap<string, Kind> {
-  const named = Object.entries(podTemplates).map(([name, path]): [string, Kind] => {
-    if (!/^[A-Z]\w*\.[a-z\d][a-z\d.-]*$/.test(name) || typeof path !== 'string' || path.split('.').includes('')) {
-      throw refusal(
-        `The pod template of ${name} needs a kind with its API group, and a dotted path, as in CloneSet.apps.kruise.io=spec.template.`,
-      );
-    }
-    return [name, { role: 'workload', template: path.split('.') }];
-  });
-  return new Map([...named, ...KINDS]);
-}
 
 /** `Kind.group`, or undefined for what is not a Kubernetes object. */
 export function groupKind({ apiVersion, kind }: Tree): string | undefined {

@@ -7,6 +7,8 @@ export interface Obstacle {
   readonly reason: string;
 }
 
+export const ON_HOST_NETWORK = "It has hostNetwork, so a proxy would take over the node's traffic.";
+
 const TOKEN_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 const OTHER_PROXY_NAMES: readonly unknown[] = [
   'istio-proxy',
@@ -39,8 +41,7 @@ export interface Surroundings {
 export function obstaclesIn(pod: Pod, { projectsToken, mountsToken, isProxy }: Surroundings): Obstacle[] {
   const obstacles: Obstacle[] = [];
   const add = (field: string, reason: string): number => obstacles.push({ path: [...pod.path, 'spec', field], reason });
-  if (pod.spec.hostNetwork === true)
-    add('hostNetwork', "It has hostNetwork, so a proxy would take over the node's traffic.");
+  if (pod.spec.hostNetwork === true) add('hostNetwork', ON_HOST_NETWORK);
   const other = pod.containers.find(isProxy) ?? pod.initContainers.find(isProxy);
   if (other) {
     add(

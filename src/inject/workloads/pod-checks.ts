@@ -1,25 +1,28 @@
-import { type Path, type Tree, valueAt } from '../../tree.js';
+import { isEmpty, type Path, type Tree, valueAt } from '../../tree.js';
 import { parseQuantity } from '../../formats/units.js';
 import { isPortName } from '../annotations/forms.js';
 import { annotationPath, mapsIn, type Pod, portsOf } from './pod.js';
 import type { Settings } from '../annotations/settings.js';
+import type { ValuePath } from '../annotations/table.js';
 import type { Subject } from './subject.js';
 
 /** The values that the checks read where none are given. A test holds them to the chart's defaults. */
 export const DEFAULT_VALUES = {
   identity: { serviceAccountTokenProjection: true },
-  proxy: { uid: 2102, ports: { admin: 4191, control: 4190, inbound: 4143, outbound: 4140 } },
+  proxy: { nativeSidecar: true, uid: 2102, ports: { admin: 4191, control: 4190, inbound: 4143, outbound: 4140 } },
 };
 
 /** A value that an annotation may override: its dotted path, and the same in parts. */
-type Place = readonly [path: string, parts: readonly string[]];
+type Place = readonly [path: ValuePath, parts: readonly string[]];
 
-const place = (path: string): Place => [path, path.split('.')];
+const place = (path: ValuePath): Place => [path, path.split('.')];
 
 const UID = place('proxy.uid');
-const PORT_ROLES = Object.keys(DEFAULT_VALUES.proxy.ports);
+const NATIVE_SIDECAR = place('proxy.nativeSidecar');
+const SHUTDOWN_ENDPOINT = place('proxy.enableShutdownEndpoint');
+const PORT_ROLES = ['admin', 'control', 'inbound', 'outbound'] as const;
 const PORTS = PORT_ROLES.map((role) => place(`proxy.ports.${role}`));
-const BOUNDS = ['cpu', 'memory', 'ephemeral-storage'].map(
+const BOUNDS = (['cpu', 'memory', 'ephemeral-storage'] as const).map(
   (resource) =>
     [resource, place(`proxy.resources.${resource}.request`), place(`proxy.resources.${resource}.limit`)] as const,
 );
@@ -30,11 +33,13 @@ export interface Meshed {
   readonly subject: Subject;
   readonly pod: Pod;
   readonly settings: Settings;
+  /** The Namespace's settings, where the injector will add them under the pod's. */
+  readonly inherited?: Settings;
   readonly values: object;
 }
 
-const effective = ({ settings, values }: Meshed, [path, parts]: Place): unknown =>
-  settings.get(path)?.value ?? valueAt(values, parts);
+const effective = ({ settings, inherited, values }: Meshed, [path, parts]: Place): unknown =>
+  settings.get(path)?.value ?? inherited?.get(path)?.value ?? valueAt(values, parts);
 
 function portFault({ containerPort, protocol }: Tree, proxyPorts: readonly unknown[]): string | undefined {
   if (protocol === 'UDP') {
@@ -68,7 +73,7 @@ function checkContainers(meshed: Meshed, list: 'initContainers' | 'containers', 
 /** Faults that no annotation shows alone. */
 function checkSettings(meshed: Meshed, proxyPorts: readonly unknown[]): void {
   const { subject, pod, settings, values } = meshed;
-  const refuse = (path: string, message: string): void => {
+  const refuse = (path: ValuePath, message: string): void => {
     const key = settings.get(path)?.key;
     if (key !== undefined) subject.refuse(annotationPath(pod, key), `${key} ${message}`);
   };
@@ -81,6 +86,9 @@ function checkSettings(meshed: Meshed, proxyPorts: readonly unknown[]): void {
     if ((parseQuantity(low) ?? 0) <= (parseQuantity(high) ?? Infinity)) continue;
     const message = `leaves the proxy's ${resource} request, ${low}, above its limit, ${high}. Raise the limit, or lower the request.`;
     refuse(settings.has(request[0]) ? request[0] : limit[0], message);
+  }
+  if (settings.get('proxy.uid')?.value === 0 && isEmpty(valueAt(values, ['proxy', 'securityContext']))) {
+    refuse('proxy.uid', 'is 0, but the proxy must not run as root, so the pod would not start. Choose another.');
   }
   const isRootless = valueAt(values, ['proxyInit', 'runAsRoot']) === false && !valueAt(values, ['cniEnabled']);
   if (isRootless && settings.get('proxyInit.closeWaitTimeoutSecs')?.value) {
@@ -100,6 +108,30 @@ function checkPortNames(subject: Subject, path: Path, opaquePorts: unknown, port
   }
 }
 
+/** With the shutdown endpoint on, the pod's own program can stop the proxy. */
+function warnOfEndlessJob(meshed: Meshed): void {
+  const { subject, pod } = meshed;
+  const runsToAnEnd = /Job$/.test(subject.kind) || (pod.spec.restartPolicy ?? 'Always') !== 'Always';
+  if (!runsToAnEnd || effective(meshed, NATIVE_SIDECAR) || effective(meshed, SHUTDOWN_ENDPOINT)) return;
+  subject.warn(
+    [...pod.path, 'spec'],
+    'It would never finish, as its proxy is not a native sidecar and keeps running. Set the annotation proxy-enable-native-sidecar to "true".',
+  );
+}
+
+const POD_SECURITY = 'pod-security.kubernetes.io/enforce';
+
+/** `labels` are those of the subject's Namespace, or its own if it is one. */
+export function warnOfPodSecurity(subject: Subject, values: object, labels: Tree = {}): void {
+  const level = labels[POD_SECURITY];
+  if ((level !== 'baseline' && level !== 'restricted') || valueAt(values, ['cniEnabled'])) return;
+  const isOwn = subject.kind === 'Namespace';
+  subject.warn(
+    isOwn ? ['metadata', 'labels', POD_SECURITY] : ['metadata', 'namespace'],
+    `${isOwn ? 'It' : 'Its Namespace'} enforces the Pod Security level ${level}, which bars the init container linkerd-init, so no meshed pod can be created. Linkerd's CNI plugin is needed there. If your install has it, give values with cniEnabled: true.`,
+  );
+}
+
 export function checkMeshed(meshed: Meshed, ownAnnotations: Tree = meshed.pod.annotations): void {
   const { subject, pod, settings } = meshed;
   const proxyPorts = PORTS.map((port) => effective(meshed, port));
@@ -109,6 +141,7 @@ export function checkMeshed(meshed: Meshed, ownAnnotations: Tree = meshed.pod.an
   if (opaque && Object.hasOwn(ownAnnotations, opaque.key)) {
     checkPortNames(subject, annotationPath(pod, opaque.key), opaque.value, portsOf(pod));
   }
+  warnOfEndlessJob(meshed);
   checkContainers(meshed, 'initContainers', proxyPorts);
   checkContainers(meshed, 'containers', proxyPorts);
 }

@@ -3,10 +3,14 @@ import { withEntry, without, withValueAt } from './copies.js';
 import type { Kind } from './kinds.js';
 import type { Subject } from './subject.js';
 
-/** The metadata of a pod template, or of a Namespace or a Service, where `path` is empty. */
-export interface Metadata {
-  readonly path: readonly string[];
+export interface Annotated {
   readonly annotations: Tree;
+  readonly annotationsPath: Path;
+}
+
+/** The metadata of a pod template, or of a Namespace or a Service, where `path` is empty. */
+export interface Metadata extends Annotated {
+  readonly path: readonly string[];
   readonly labels: Tree;
 }
 
@@ -23,8 +27,13 @@ type PodList = 'initContainers' | 'containers' | 'volumes';
 
 export function readMetadata(subject: Subject, path: readonly string[] = []): Metadata {
   subject.mapAt([...path, 'metadata']);
-  const annotations = subject.mapAt([...path, 'metadata', 'annotations']);
-  return { path, annotations, labels: subject.mapAt([...path, 'metadata', 'labels']) };
+  const annotationsPath = [...path, 'metadata', 'annotations'];
+  return {
+    path,
+    annotationsPath,
+    annotations: subject.mapAt(annotationsPath),
+    labels: subject.mapAt([...path, 'metadata', 'labels']),
+  };
 }
 
 export const NO_TEMPLATE = 'It has no pod template.';
@@ -33,10 +42,11 @@ export const NO_TEMPLATE = 'It has no pod template.';
 export function readPod(subject: Subject, { template: path }: Kind): Pod | undefined {
   if (valueAt(subject.object, path) == null) return undefined;
   subject.mapAt(path);
-  const { annotations, labels } = readMetadata(subject, path);
+  const { annotations, annotationsPath, labels } = readMetadata(subject, path);
   return {
     path,
     annotations,
+    annotationsPath,
     labels,
     spec: subject.mapAt([...path, 'spec']),
     initContainers: subject.listAt([...path, 'spec', 'initContainers']),
@@ -56,7 +66,7 @@ export function portsOf(pod: Pod): Tree[] {
   return ports;
 }
 
-export const annotationPath = ({ path }: Metadata, key: string): Path => [...path, 'metadata', 'annotations', key];
+export const annotationPath = ({ annotationsPath }: Annotated, key: string): Path => [...annotationsPath, key];
 
 /** Where people expect to find a key that is new. Any other goes last. */
 const STANDS_BEFORE: Readonly<Record<string, string>> = { metadata: 'spec', initContainers: 'containers' };

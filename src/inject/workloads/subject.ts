@@ -2,8 +2,8 @@ import type { Problem } from '../../problems.js';
 import { safeFields } from '../../safe-text.js';
 import { isTree, type Path, type Tree, valueAt } from '../../tree.js';
 import { deepestNode, lineOf, type YamlNode } from '../../yaml/nodes.js';
-import type { Kind } from './kinds.js';
-import { type Report, titleOf } from '../run/report.js';
+import type { Kind, PodAnnotations } from './kinds.js';
+import { type WorkloadReport, titleOf } from '../run/report.js';
 
 /** Where an object was read. Objects that were passed as such have no node. */
 export interface Origin {
@@ -13,11 +13,11 @@ export interface Origin {
 }
 
 /** What a step makes of an object. Without `object`, it stays as it is. */
-export interface Outcome extends Pick<Report, 'result' | 'reason'> {
+export interface Outcome extends Pick<WorkloadReport, 'result' | 'reason'> {
   readonly object?: Tree;
 }
 
-export type Step = (subject: Subject, kind: Kind) => Outcome;
+export type Step = (subject: Subject, kind: Kind | PodAnnotations) => Outcome;
 
 export const skipped = (reason: string): Outcome => ({ result: 'skipped', reason });
 
@@ -37,7 +37,8 @@ export class Subject {
   readonly namespace: string | undefined;
 
   constructor(
-    readonly object: Tree,
+    /** An object with several pod templates is changed a template at a time. */
+    public object: Tree,
     readonly kind: string,
     readonly origin: Origin,
   ) {
@@ -73,10 +74,10 @@ export class Subject {
     return [];
   }
 
-  report({ result, reason }: Outcome): Report {
+  report({ result, reason }: Outcome): WorkloadReport {
     const { kind, name, namespace } = this;
     const warnings = this.problems.filter(({ severity }) => severity === 'warning');
-    const report: Writable<Report> = { kind, name, result, reason, warnings };
+    const report: Writable<WorkloadReport> = { kind, name, result, reason, warnings };
     if (namespace) report.namespace = namespace;
     return this.placed(report, KIND);
   }

@@ -1,0 +1,92 @@
+import { type Transformed, titleOf } from '../../inject/run/report.js';
+import type { PassedOver, Run, Visited } from '../../inject/run/run.js';
+import type { Source } from '../../inject/run/source.js';
+import { rewriteFiles } from '../../node/rewrite-files.js';
+import { InputError } from '../../problems.js';
+import { safeLine } from '../../safe-text.js';
+import { jsonText, print, printNotice, printProblems } from '../output.js';
+import { Progress } from '../progress.js';
+import { checkUsage, type WorkloadFlags } from './flags.js';
+import { tuneForLongRun } from './long-run.js';
+import { Printer } from './printer.js';
+import { Rewriter } from './rewriter.js';
+import { readSources } from './sources.js';
+
+/** What a command does to its input. A preview prints what `takeShown` gives, in place of the input. */
+export interface Work {
+  readonly run: Run;
+  readonly takeShown?: () => object[];
+}
+
+type Outcome = Omit<Transformed<never>, 'output'>;
+
+const LONG_RUN_CHARACTERS = 1_000_000;
+
+function runOver(sources: readonly Source[], run: Run, take: (visited: Visited) => void): Outcome {
+  const progress = new Progress();
+  const total = sources.reduce((sum, { text }) => sum + text.length, 0);
+  if (total > LONG_RUN_CHARACTERS) tuneForLongRun();
+  let done = 0;
+  run.overTexts(sources, (visited) => {
+    take(visited);
+    progress.show((done += visited.section.text.length) / total);
+  });
+  progress.clear();
+  return run.finish();
+}
+
+const placeOf = ({ file = '', line }: PassedOver): string => (line === undefined ? file : `${file}:${line}`);
+
+function printOutcome({ reports, warnings }: Outcome, passedOver: PassedOver[], { quiet }: WorkloadFlags): void {
+  if (!quiet) {
+    const lines = [
+      ...passedOver.map((one) => `${safeLine(placeOf(one))}: passed over. ${one.reason}\n`),
+      ...reports.map((one) => `${placeOf(one)}: ${titleOf(one)}: ${one.result}. ${one.reason}\n`),
+    ];
+    printNotice(lines.join(''));
+  }
+  printProblems(warnings);
+}
+
+function printManifests({ run, takeShown }: Work, paths: readonly string[], flags: WorkloadFlags): number {
+  const { sources, passedOver } = readSources(paths, { exclude: flags.exclude, siftsNamed: false });
+  const printer = new Printer(flags.output, sources.length > 1 || sources[0]?.isFound === true);
+  const outcome = runOver(sources, run, (visited) =>
+    takeShown ? printer.addObjects(takeShown(), visited.source) : printer.add(visited),
+  );
+  printer.print();
+  printOutcome(outcome, passedOver.concat(run.passedOver), flags);
+  return 0;
+}
+
+function summaryOf(count: number, isWritten: boolean): string {
+  const files = count === 0 ? 'No file' : count === 1 ? '1 file' : `${count} files`;
+  if (isWritten) return `${files} changed.\n`;
+  return `${files} would change.${count > 0 ? ' To make the change, give --write in place of --check.' : ''}\n`;
+}
+
+function editFiles({ run }: Work, paths: readonly string[], flags: WorkloadFlags): number {
+  const { sources, passedOver } = readSources(paths, { exclude: flags.exclude, siftsNamed: true });
+  const rewriter = new Rewriter();
+  const outcome = runOver(sources, run, (visited) => rewriter.add(visited));
+  const rewrites = rewriter.rewrites();
+  if (flags.write) rewriteFiles(rewrites);
+  const files = [...new Set(rewrites.map(({ file }) => file))];
+  printOutcome(outcome, passedOver.concat(run.passedOver), flags);
+  print(
+    flags.output === 'json' ? jsonText({ files, ...outcome }) : files.map((file) => `${safeLine(file)}\n`).join(''),
+  );
+  if (!flags.quiet || files.length > 0) printNotice(summaryOf(files.length, flags.write === true));
+  return flags.check && files.length > 0 ? 1 : 0;
+}
+
+/** Prints and writes nothing until every file has been accepted. Gives the exit code. */
+export function runOverWorkloads(paths: readonly string[], flags: WorkloadFlags, prepare: () => Work): number {
+  checkUsage(paths, flags);
+  try {
+    return (flags.write || flags.check ? editFiles : printManifests)(prepare(), paths, flags);
+  } catch (error) {
+    if (error instanceof InputError && flags.output === 'json') print(jsonText(error.problems));
+    throw error;
+  }
+}

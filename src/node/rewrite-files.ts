@@ -1,0 +1,100 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { refusal } from '../problems.js';
+
+/** A file's text as `readText` gave it, and the text that it is to have. */
+export interface Rewrite {
+  readonly file: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+interface Staged {
+  readonly file: string;
+  readonly target: string;
+  readonly spare: string;
+  readonly original: Buffer;
+}
+
+/** In the encoding of `like`. A byte-order mark is part of the text. */
+function encoded(text: string, like: Buffer): Buffer {
+  const encoding = getBOMEncoding(like) ?? 'utf-8';
+  if (encoding === 'utf-8') return Buffer.from(text);
+  const bytes = Buffer.from(text, 'utf16le');
+  return encoding === 'utf-16le' ? bytes : bytes.swap16();
+}
+
+/** Writes the spare file, with the target's owner and mode. */
+function writeSpare({ target, spare }: Staged, bytes: Buffer): void {
+  const { mode, uid, gid } = statSync(target);
+  const descriptor = openSync(spare, 'wx', 0o600);
+  try {
+    writeFileSync(descriptor, bytes);
+    // Only root may give a file away, and it must: a hook in a container edits the files of the user outside.
+    if (process.getuid?.() === 0) fchownSync(descriptor, uid, gid);
+    fchmodSync(descriptor, mode);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function stage({ file, before, after }: Rewrite, staged: Map<string, Staged>): void {
+  // A link stays a link, and a file that is reached twice is written once.
+  const target = realpathSync.native(file);
+  if (staged.has(target)) return;
+  accessSync(target, constants.W_OK);
+  const original = readFileSync(target);
+  if (!encoded(before, original).equals(original)) throw new Error('It has changed since it was read');
+  const spare = join(dirname(target), `.linkerd-render-${process.pid}-${staged.size}.tmp`);
+  const entry = { file, target, spare, original };
+  staged.set(target, entry);
+  writeSpare(entry, encoded(after, original));
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** With a listener, a signal waits until this synchronous work is done. */
+const wait = (): void => {};
+
+/** Gives every file its new text, or leaves all as they were. Each is replaced whole, by a rename. */
+export function rewriteFiles(rewrites: readonly Rewrite[]): void {
+  const staged = new Map<string, Staged>();
+  const replaced: Staged[] = [];
+  let file: string | undefined;
+  for (const signal of SIGNALS) process.on(signal, wait);
+  try {
+    for (const rewrite of rewrites) {
+      file = rewrite.file;
+      stage(rewrite, staged);
+    }
+    for (const entry of staged.values()) {
+      file = entry.file;
+      renameSync(entry.spare, entry.target);
+      replaced.push(entry);
+    }
+  } catch (error) {
+    for (const { spare } of staged.values()) rmSync(spare, { force: true });
+    for (const entry of replaced) {
+      writeSpare(entry, entry.original);
+      renameSync(entry.spare, entry.target);
+    }
+    throw refusal(`This file cannot be written (${(error as Error).message.split(',')[0]}), so none was changed.`, {
+      file,
+    });
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, wait);
+  }
+}

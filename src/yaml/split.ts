@@ -1,0 +1,60 @@
+/** A stretch of a stream, nearly always one document. The stream is every piece's `prefix` and `text`, joined. */
+export interface Piece {
+  /** What the parser must not see: a byte-order mark with any separator before it, or a line such as `---# note`. */
+  readonly prefix: string;
+  readonly text: string;
+}
+
+/** Files that were joined with `cat` have a byte-order mark after each separator. */
+const PREFIX = /\ufeff?---#[^\r\n]*(?:\r?\n)?\ufeff?|(?:---[ \t]*\r?\n)?\ufeff/y;
+/** A line such as `%YAML 1.1` belongs to the document after it. */
+const DIRECTIVE = /^\ufeff?%/;
+const JSON_START = /\s*\{\s*"/y;
+const BRACE_OR_QUOTE = /[{}"]/g;
+const ESCAPE_OR_QUOTE = /\\.|"/gs;
+const UP_TO_BRACE = /\s*(?=\{)/y;
+
+function matchAt(pattern: RegExp, text: string, position: number): string | undefined {
+  pattern.lastIndex = position;
+  return pattern.exec(text)?.[0];
+}
+
+function stringEnd(stream: string, start: number): number {
+  let found = matchAt(ESCAPE_OR_QUOTE, stream, start);
+  while (found !== undefined && found !== '"') found = ESCAPE_OR_QUOTE.exec(stream)?.[0];
+  return found === undefined ? stream.length : ESCAPE_OR_QUOTE.lastIndex;
+}
+
+/** Where the next object starts, if a JSON object stands at `start` and another follows it before `limit`. */
+function nextJsonObject(stream: string, start: number, limit: number): number | undefined {
+  if (matchAt(JSON_START, stream, start) === undefined) return undefined;
+  let [position, depth] = [start, 0];
+  do {
+    const found = matchAt(BRACE_OR_QUOTE, stream, position);
+    position = found === '"' ? stringEnd(stream, BRACE_OR_QUOTE.lastIndex) : BRACE_OR_QUOTE.lastIndex;
+    if (found === undefined || position >= limit) return undefined;
+    if (found !== '"') depth += found === '{' ? 1 : -1;
+  } while (depth > 0);
+  const space = matchAt(UP_TO_BRACE, stream, position);
+  return space === undefined ? undefined : position + space.length;
+}
+
+function nextSeparator(stream: string, start: number): number {
+  for (let end = stream.indexOf('\n---', start); end >= 0; end = stream.indexOf('\n---', end + 1)) {
+    const lastLine = stream.slice(stream.lastIndexOf('\n', end - 1) + 1, end);
+    const after = stream.charAt(end + 4);
+    if ((after <= ' ' || after === '#') && !DIRECTIVE.test(lastLine)) return end + 1;
+  }
+  return stream.length;
+}
+
+/** Cuts a stream before each `---`, and with `cutsJson` also between JSON objects that follow one another. */
+export function* splitStream(stream: string, cutsJson: boolean): Generator<Piece, void> {
+  for (let start = 0, separator = 0; start < stream.length; ) {
+    if (separator <= start) separator = nextSeparator(stream, start);
+    const prefix = matchAt(PREFIX, stream, start) ?? '';
+    const from = start + prefix.length;
+    start = (cutsJson ? nextJsonObject(stream, from, separator) : undefined) ?? separator;
+    yield { prefix, text: stream.slice(from, start) };
+  }
+}
