@@ -54,8 +54,9 @@ export function refusal(message: string, details: Partial<Pick<Problem, 'code' |
   return new InputError([{ severity: 'error', code: 'invalid-input', path: '', message, ...details }]);
 }
 
-/** Throws if any problem is an error, and otherwise gives back the warnings, fit to leave the library. */
-export function refuseErrors(problems: Problem[]): Problem[] {
+/** Throws if any problem is an error, as each is if `isStrict`. Otherwise gives back the warnings, fit to be shown. */
+export function refuseErrors(problems: Problem[], isStrict = false): Problem[] {
+  if (isStrict && problems.length > 0) throw new InputError(problems.map((one) => ({ ...one, severity: 'error' })));
   if (problems.some(isError)) throw new InputError(problems);
   return problems.map(safeFields);
 }

@@ -32,6 +32,7 @@ export interface Condition {
 }
 
 interface ContainerState {
+  readonly running?: { readonly startedAt?: string };
   readonly waiting?: { readonly reason?: string };
   readonly terminated?: { readonly exitCode: number };
 }
@@ -54,6 +55,17 @@ export interface PodObject extends PodTemplate {
   };
 }
 
+interface Proxy {
+  readonly image: string;
+  readonly isPinned: boolean;
+  /** Unset where it takes them from the ConfigMap. */
+  readonly anchors?: string;
+  /** The SHA-256 of the anchors that its pod was made for. */
+  readonly anchorsDigest?: string;
+  /** Unset while it does not run. */
+  readonly startedAt?: string;
+}
+
 /** What the checks keep of a pod, so that a large cluster's pods fit in memory. */
 export interface Pod {
   /** As namespace/name. */
@@ -65,8 +77,7 @@ export interface Pod {
   readonly address?: string;
   /** Why it is not ready. Unset if it is. */
   readonly trouble?: string;
-  /** `anchors` is unset where the proxy takes them from the ConfigMap. */
-  readonly proxy?: { readonly image: string; readonly isPinned: boolean; readonly anchors?: string };
+  readonly proxy?: Proxy;
   readonly validator?: 'passed' | 'failed' | 'pending';
   readonly hasInitContainer: boolean;
 }
@@ -103,6 +114,13 @@ function validatorOf(pod: PodObject): Pod['validator'] {
   return ended.exitCode === 0 ? 'passed' : 'failed';
 }
 
+/** A container that started again has read its anchors again, and has a new certificate. */
+function proxyStartOf({ metadata, status }: PodObject): string | undefined {
+  const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
+  const started = statuses.find(({ name }) => name === 'linkerd-proxy')?.state?.running?.startedAt;
+  return started ?? (status?.phase === 'Running' ? (valueAt(metadata, ['creationTimestamp']) as string) : undefined);
+}
+
 /** Nothing for a pod that has ended or is being deleted. */
 export function summarizePod(pod: PodObject): Pod[] {
   const { metadata, spec, status } = pod;
@@ -121,6 +139,8 @@ export function summarizePod(pod: PodObject): Pod[] {
         image: proxy.image ?? '',
         isPinned: metadata.annotations?.['config.linkerd.io/proxy-version'] !== undefined,
         anchors: proxy.env?.find(({ name }) => name === 'LINKERD2_PROXY_IDENTITY_TRUST_ANCHORS')?.value,
+        anchorsDigest: metadata.annotations?.['linkerd.io/trust-root-sha256'],
+        startedAt: proxyStartOf(pod),
       },
       validator: validatorOf(pod),
       hasInitContainer: containers.some(({ name }) => name === 'linkerd-init'),

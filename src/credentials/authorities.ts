@@ -1,4 +1,4 @@
-import { type Certificate, readCertificates } from '../pki/certificate.js';
+import type { Certificate } from '../pki/certificate.js';
 import { isSame, isSelfIssued } from '../pki/chain.js';
 import { timeText } from '../pki/validity.js';
 import { type CaKeys, readCaKeys, type Signer, signersUnder } from './ca-keys.js';
@@ -22,9 +22,10 @@ export const rootsAmong = ({ certificates }: CaKeys, except: readonly Certificat
 export const describeAnchors = (anchors: readonly Certificate[]): string =>
   anchors.map(({ subject, notBefore }) => `${subject}, valid from ${timeText(notBefore)}`).join('; ');
 
-export const certificatesIn = (pem: string): Certificate[] => readCertificates(pem).certificates;
+export const pemOf = (certificates: readonly Certificate[]): string =>
+  certificates.map(({ x509 }) => x509.toString()).join('');
 
-export const rootPemOf = ({ chain }: Signer): string => chain.at(-1)?.x509.toString() ?? '';
+export const rootPemOf = ({ chain }: Signer): string => pemOf(chain.slice(-1));
 
 /** Makes the roots of one run, and keeps their keys as the text of the file that goes offline. */
 export class NewAuthorities {

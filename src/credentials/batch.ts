@@ -1,9 +1,10 @@
-import { readCertificates } from '../pki/certificate.js';
+import { certificatesIn } from '../pki/certificate.js';
 import { checkIssuer, checkWebhookCertificate } from '../pki/checks.js';
 import { isValidAt, timeText, validityRemark } from '../pki/validity.js';
 import { isError, type Problem, refuseErrors } from '../problems.js';
 import type { Tree } from '../tree.js';
 import type { Values } from '../values/types.js';
+import { pemOf, rootPemOf } from './authorities.js';
 import type { Signer } from './ca-keys.js';
 import { issue, type Pair } from './issue.js';
 import type { Slot } from './slots.js';
@@ -60,12 +61,11 @@ export class Batch {
     }
     const { profile, name } = slot;
     // A successor keeps the names that its forerunner was issued for.
-    const dnsNames = [...new Set([name, ...(readCertificates(slot.crtPEM).certificates[0]?.dnsNames ?? [])])];
+    const dnsNames = [...new Set([name, ...(certificatesIn(slot.crtPEM)[0]?.dnsNames ?? [])])];
     const notAfter = Math.min(first.notAfter, this.#term.notAfter);
     const { crtPEM, keyPEM } = issue({ profile, commonName: name, dnsNames, ...this.#term, notAfter }, signer);
-    const chain = signer.chain.map(({ x509 }) => x509.toString());
-    const pair = { crtPEM: crtPEM + chain.slice(0, -1).join(''), keyPEM };
-    this.#verify(slot, pair, chain.at(-1) ?? '');
+    const pair = { crtPEM: crtPEM + pemOf(signer.chain.slice(0, -1)), keyPEM };
+    this.#verify(slot, pair, rootPemOf(signer));
     this.put(slot.path, pair);
     this.#made.push(path);
   }

@@ -1,9 +1,19 @@
 import { checkOptions } from '../options.js';
-import { nest } from '../tree.js';
+import { nest, type Tree } from '../tree.js';
 import { mergeTrees } from '../values/layers/merge.js';
 import type { Layers, Values } from '../values/types.js';
 import { INSPECT_FORMS, type InspectOptions } from './options.js';
-import { readFilledSlots } from './slots.js';
+import { readFilledSlots, type Slots } from './slots.js';
+
+/** What the slots hold, as values. */
+export function credentialsIn({ issuer, webhooks }: Slots, withKeys: boolean): Tree {
+  const places = [issuer, ...webhooks].flatMap(({ profile, path, crtPEM, keyPEM, roots }) => [
+    { path: profile === 'issuer' ? ['identityTrustAnchorsPEM'] : [...path, 'caBundle'], pem: roots },
+    { path: [...path, 'crtPEM'], pem: crtPEM },
+    { path: [...path, 'keyPEM'], pem: withKeys ? keyPEM : '' },
+  ]);
+  return mergeTrees(places.filter(({ pem }) => pem !== '').map(({ path, pem }) => nest(path, pem)));
+}
 
 /** The certificates of the values and no key: what `secrets: 'omit'` needs, and what can be kept in git. */
 export function certificatesOf<Name extends string = never>(
@@ -11,14 +21,5 @@ export function certificatesOf<Name extends string = never>(
   options: InspectOptions<Name> = {},
 ): Values {
   checkOptions(options, INSPECT_FORMS);
-  const { issuer, webhooks } = readFilledSlots(layers, options);
-  const places = [
-    { path: ['identityTrustAnchorsPEM'], pem: issuer.roots },
-    { path: [...issuer.path, 'crtPEM'], pem: issuer.crtPEM },
-    ...webhooks.flatMap(({ path, crtPEM, roots }) => [
-      { path: [...path, 'crtPEM'], pem: crtPEM },
-      { path: [...path, 'caBundle'], pem: roots },
-    ]),
-  ];
-  return mergeTrees(places.filter(({ pem }) => pem !== '').map(({ path, pem }) => nest(path, pem))) as Values;
+  return credentialsIn(readFilledSlots(layers, options), false);
 }

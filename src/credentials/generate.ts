@@ -1,17 +1,10 @@
 import { checkOptions } from '../options.js';
-import type { Certificate } from '../pki/certificate.js';
+import { type Certificate, certificatesIn } from '../pki/certificate.js';
 import { checkAnchors, checkIssuer } from '../pki/checks.js';
 import { isValidAt } from '../pki/validity.js';
 import { refuseErrors } from '../problems.js';
 import type { Layers } from '../values/types.js';
-import {
-  rootsAmong,
-  certificatesIn,
-  describeAnchors,
-  NewAuthorities,
-  rootPemOf,
-  webhookCasAmong,
-} from './authorities.js';
+import { rootsAmong, describeAnchors, NewAuthorities, pemOf, rootPemOf, webhookCasAmong } from './authorities.js';
 import { Batch, type Issued } from './batch.js';
 import { type CaKeys, readCaKeys, type Signer, signersUnder } from './ca-keys.js';
 import { DAYS, ISSUE_FORMS, type IssueOptions } from './options.js';
@@ -59,7 +52,7 @@ function objectionToNewAnchor(issuer: Slot, { batch, caKeys, webhookRoots }: Run
 /** Anchors that come from the CA keys have not been through the checks of the values. */
 function adoptAnchors(anchors: string, { path, crtPEM }: Slot, batch: Batch): void {
   const issuerFindings = checkIssuer({ crtPEM, keyPEM: '', anchors });
-  for (const { field, severity, message } of [...checkAnchors(anchors, batch.now), ...issuerFindings]) {
+  for (const { field, severity, message } of [...checkAnchors(anchors, { now: batch.now }), ...issuerFindings]) {
     if (field === 'anchors') batch.report(severity, ANCHORS, `would come from the CA keys, and ${message}`);
     else batch.report(severity, `${path.join('.')}.${field}`, message);
   }
@@ -89,7 +82,7 @@ function generateIdentity(slots: Slots, run: Run): void {
   }
   let [signer] = signers;
   if (needsAnchor && anchors.length > 0) {
-    adoptAnchors(anchors.map(({ x509 }) => x509.toString()).join(''), issuer, batch);
+    adoptAnchors(pemOf(anchors), issuer, batch);
   } else if (needsAnchor) {
     const objection = objectionToNewAnchor(issuer, run);
     if (objection)

@@ -1,9 +1,8 @@
 import { checkOptions } from '../options.js';
-import type { Certificate } from '../pki/certificate.js';
+import { type Certificate, certificatesIn } from '../pki/certificate.js';
 import { DAY, isValidAt, timeText, validityRemark } from '../pki/validity.js';
 import type { Problem } from '../problems.js';
 import type { Layers } from '../values/types.js';
-import { certificatesIn } from './authorities.js';
 import { INSPECT_FORMS, type InspectOptions } from './options.js';
 import { readFilledSlots, type Slot } from './slots.js';
 

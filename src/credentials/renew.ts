@@ -1,8 +1,9 @@
 import { checkOptions, oneOf } from '../options.js';
+import { certificatesIn } from '../pki/certificate.js';
 import { findChain, isSame } from '../pki/chain.js';
 import { refusal, refuseErrors } from '../problems.js';
 import type { Layers } from '../values/types.js';
-import { rootsAmong, certificatesIn } from './authorities.js';
+import { rootsAmong } from './authorities.js';
 import { Batch, type Issued } from './batch.js';
 import { type CaKeys, readCaKeys, signersUnder } from './ca-keys.js';
 import { ISSUE_FORMS, type IssueOptions } from './options.js';

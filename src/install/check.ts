@@ -8,7 +8,7 @@ import { idleChartFiles } from './chart-files.js';
 import { overProvided, providedLayers, ruleFaults } from './chart-logic.js';
 import { releaseIn, tagFaults } from './release-choice.js';
 import { withThirdParties } from './third-party.js';
-import { anchorFaults, issuerFaults, webhookFaults } from './credential-faults.js';
+import { anchorFaults, datesOf, issuerFaults, webhookFaults } from './credential-faults.js';
 import { type Fault, firstAtEachPath } from '../values/fault.js';
 import type { Install, Webhook } from '../linkerd/install.js';
 import { resolveInstall } from './resolve.js';
@@ -26,6 +26,10 @@ export interface ValidateOptions<Name extends string = string> {
   readonly kubeVersion?: string;
   /** The time at which certificates must be valid. Without it, dates are not checked. */
   readonly now?: Date;
+  /** Refuses a certificate that ends sooner than this after `now`, as in `'30d'`. It replaces the warning at 60 days. */
+  readonly validFor?: string;
+  /** Makes every warning an error. Default: false. */
+  readonly strict?: boolean;
   /** Third parties' extensions, from `loadExtension`. Each is rendered if its values say `enabled: true`. */
   readonly extensions?: readonly Extension<Name>[];
   /** `omit` leaves out the Secrets that hold data, and so needs no private key. Default: `include`. */
@@ -50,8 +54,9 @@ export interface CheckedValues extends Install {
 function credentialFaults(
   install: Install,
   stages: readonly PlannedStage[],
-  { now, secrets, needsTrustAnchors = false }: CheckOptions,
+  { now, validFor, secrets, needsTrustAnchors = false }: CheckOptions,
 ): Fault[] {
+  const dates = datesOf(now, validFor);
   const { values } = install;
   const hasComponents = stages.some(({ name }) => name === 'components');
   const ofCharts = install.parts.flatMap((part) => {
@@ -64,16 +69,16 @@ function credentialFaults(
     return [
       ...part.webhooks.flatMap((webhook) => [
         ...trustFaults(webhook),
-        ...(own.length > 0 ? webhookFaults(webhook, needs, now, Boolean(values.identity.issuer.tls.crtPEM)) : []),
+        ...(own.length > 0 ? webhookFaults(webhook, needs, dates, Boolean(values.identity.issuer.tls.crtPEM)) : []),
       ]),
       ...missingSecrets(part.chart.values().schema, part.values, part.prefix, withSecrets),
     ];
   });
   return [
     ...(hasComponents || needsTrustAnchors
-      ? anchorFaults(values, needsTrustAnchors || !values.identity.externalCA, now)
+      ? anchorFaults(values, needsTrustAnchors || !values.identity.externalCA, dates)
       : []),
-    ...(hasComponents ? issuerFaults(install, secrets !== 'omit', now) : []),
+    ...(hasComponents ? issuerFaults(install, secrets !== 'omit', dates) : []),
     ...ofCharts,
   ];
 }
@@ -105,10 +110,11 @@ export function checkValues(values: unknown, options: CheckOptions = {}): Checke
     ...credentialFaults(install, options.needsCredentials === false ? [] : stages, options),
     ...kubeVersionFaults(options.kubeVersion, install),
   ];
-  const warnings = refuseErrors([
+  const found = [
     ...problems,
     ...locateAll(firstAtEachPath([...retired, ...faults], inCombination), [...provided, ...layers]),
     ...idleChartFiles(layers, given, install, charts),
-  ]);
+  ];
+  const warnings = refuseErrors(found, options.strict);
   return { ...install, stages, webhooks: install.parts.flatMap((part) => part.webhooks), warnings };
 }

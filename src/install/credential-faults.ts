@@ -1,4 +1,8 @@
-import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding } from '../pki/checks.js';
+import { parseDuration } from '../formats/units.js';
+import { checkAnchors, checkIssuer, checkWebhookCertificate } from '../pki/checks.js';
+import type { Dates } from '../pki/dates.js';
+import type { Finding } from '../pki/finding.js';
+import { refusal } from '../problems.js';
 import type { Path } from '../tree.js';
 import { error, type Fault, warning } from '../values/fault.js';
 import type { RootValues } from '../values/types.js';
@@ -6,6 +10,17 @@ import type { Install, Webhook } from '../linkerd/install.js';
 
 const ANCHORS = ['identityTrustAnchorsPEM'];
 const ISSUER = ['identity', 'issuer', 'tls'];
+
+export const VALID_FOR_EXPECTED = 'a time such as 30d or 12h';
+
+/** In milliseconds. Prometheus's durations are the ones that have days and weeks. */
+export const parseValidFor = (text: string): number | undefined => parseDuration(text, 'prometheus');
+
+export function datesOf(now: Date | undefined, validFor: string | undefined): Dates {
+  if (validFor === undefined) return { now };
+  if (!now) throw refusal('options.validFor needs options.now, to count from.', { code: 'invalid-option' });
+  return { now, validFor: { text: validFor, milliseconds: parseValidFor(validFor) ?? 0 } };
+}
 
 const notMade = (path: Path, file = 'credentials.yaml'): Fault =>
   error(
@@ -40,18 +55,18 @@ function missingHalves({ crtPEM, keyPEM }: { crtPEM: string; keyPEM: string }, p
 export function anchorFaults(
   { identityTrustAnchorsPEM: anchors, identity }: RootValues,
   required: boolean,
-  now?: Date,
+  dates?: Dates,
 ): Fault[] {
-  if (anchors || !required) return faultsOf(checkAnchors(anchors, now), []);
+  if (anchors || !required) return faultsOf(checkAnchors(anchors, dates), []);
   const hasIssuer = identity.issuer.scheme !== 'linkerd.io/tls' || identity.issuer.tls.crtPEM;
   const advice = 'Give the root certificate that your identity issuer is signed under.';
   return [hasIssuer ? error(ANCHORS, `is missing. ${advice}`, 'missing-value') : notMade(ANCHORS)];
 }
 
-export function issuerFaults({ values, release }: Install, needsKey: boolean, now?: Date): Fault[] {
+export function issuerFaults({ values, release }: Install, needsKey: boolean, dates?: Dates): Fault[] {
   const { scheme, tls } = values.identity.issuer;
   if (scheme !== 'linkerd.io/tls') return [];
-  const findings = checkIssuer({ ...tls, anchors: values.identityTrustAnchorsPEM, proxy: release }, now);
+  const findings = checkIssuer({ ...tls, anchors: values.identityTrustAnchorsPEM, proxy: release }, dates);
   return [...(needsKey ? missingHalves(tls, ISSUER) : []), ...faultsOf(findings, ISSUER)];
 }
 
@@ -59,7 +74,7 @@ export function issuerFaults({ values, release }: Install, needsKey: boolean, no
 export function webhookFaults(
   webhook: Webhook,
   needs: { key: boolean; trust: boolean },
-  now?: Date,
+  dates?: Dates,
   hasIssuer = false,
 ): Fault[] {
   // Credentials are never overwritten, so those that are added later need a file of their own.
@@ -71,6 +86,6 @@ export function webhookFaults(
       ? missingHalves(webhook, path, file)
       : [];
   // A bundle that was never given is the certificate itself, and needs no second look.
-  const findings = checkWebhookCertificate({ ...webhook, caBundle: caBundle === crtPEM ? '' : caBundle }, now);
+  const findings = checkWebhookCertificate({ ...webhook, caBundle: caBundle === crtPEM ? '' : caBundle }, dates);
   return [...missing, ...faultsOf(findings, path)];
 }

@@ -2,6 +2,7 @@ import type { TreeResult } from '../kustomize/plan.js';
 import { treeSource } from '../kustomize/source.js';
 import type { RenderOptions } from '../stages/render.js';
 import type { Layers } from '../values/types.js';
+import { folderName } from './folder-name.js';
 import { compareFolder, updateFolder } from './tree-update.js';
 
 /**
@@ -13,7 +14,7 @@ export function writeTree<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: RenderOptions<Name> = {},
 ): TreeResult {
-  return updateFolder(folder, treeSource(values, options));
+  return updateFolder(folderName(folder), treeSource(values, options));
 }
 
 /** The changes that `writeTree` would make. It makes none. */
@@ -22,5 +23,5 @@ export function checkTree<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: RenderOptions<Name> = {},
 ): TreeResult {
-  return compareFolder(folder, treeSource(values, options));
+  return compareFolder(folderName(folder), treeSource(values, options));
 }

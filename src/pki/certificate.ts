@@ -2,7 +2,8 @@ import { type KeyObject, X509Certificate } from 'node:crypto';
 import { childrenOf, decodeBody, elementsOf, hexOf, TAG } from './der.js';
 import { type Extensions, extensionsAmong } from './extensions.js';
 import { memoByDigest } from './memo.js';
-import { pemBlocks } from './pem.js';
+import { canonicalPem, pemBlocks } from './pem.js';
+import { parseTime } from './validity.js';
 
 export interface Certificate extends Extensions {
   readonly x509: X509Certificate;
@@ -65,8 +66,7 @@ function parseCertificate(body: string): Certificate | undefined {
     const fields = childrenOf(signedPart);
     const isVersion1 = fields[0]?.tag !== TAG.version;
     const [, algorithm, issuer, , subject, publicKey] = fields.slice(isVersion1 ? 0 : 1);
-    // oxlint-disable-next-line no-restricted-globals -- parses a given time, and reads no clock
-    const [notBefore, notAfter] = [Date.parse(x509.validFrom), Date.parse(x509.validTo)];
+    const [notBefore, notAfter] = [parseTime(x509.validFrom), parseTime(x509.validTo)];
     if (trailing || !signedPart || !signatureBits || Number.isNaN(notBefore + notAfter)) return undefined;
     return {
       x509,
@@ -124,3 +124,6 @@ export function readCertificates(pem: string): Reading {
   }
   return { certificates };
 }
+
+/** The certificates of any PEM text. None if it is faulty. */
+export const certificatesIn = (pem: string): Certificate[] => readCertificates(canonicalPem(pem)).certificates;

@@ -56,3 +56,7 @@ export function findChain(
 }
 
 export const isSelfIssued = ({ subjectId, issuerId }: Certificate): boolean => subjectId === issuerId;
+
+/** Whether the first certificate leads to one of `roots`, through those that follow it. */
+export const chainsTo = ([leaf, ...intermediates]: readonly Certificate[], roots: readonly Certificate[]): boolean =>
+  leaf !== undefined && findChain(leaf, intermediates, roots) !== undefined;

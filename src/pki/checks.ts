@@ -3,23 +3,13 @@ import { aKey, cliObjection, isSigningKey, type ProxyTls, SIGNING_KEYS } from '.
 import { type Certificate, readCertificates } from './certificate.js';
 import { findChain, isSelfIssued } from './chain.js';
 import { chainFault, goRule, type LinkRule, meshRule } from './chain-rules.js';
+import { bundleDates, chainDates, type Dates } from './dates.js';
 import { namesHost } from './extensions.js';
+import type { Field, Finding } from './finding.js';
 import { privateKeyFault } from './private-key.js';
 import { isValidAt, validityRemark } from './validity.js';
 
-export interface Finding {
-  readonly field: 'anchors' | 'crtPEM' | 'keyPEM' | 'caBundle';
-  readonly severity: 'error' | 'warning';
-  /** Reads on after the value's path, and never quotes PEM. */
-  readonly message: string;
-  readonly isAboutDates?: boolean;
-}
-
-type Field = Finding['field'];
 type Faults = (string | false | undefined)[];
-
-const RENEW = 'Renew it: see linkerd-render credentials renew --help.';
-const REPLACE = 'Add its successor, and take it out once nothing is signed by it.';
 
 const errors = (field: Field, faults: Faults): Finding[] =>
   faults.flatMap((message) => (message ? [{ field, severity: 'error' as const, message }] : []));
@@ -28,23 +18,6 @@ function cliFindings(field: Field, certificate: Certificate): Finding[] {
   const objection = cliObjection(certificate);
   const message = `holds ${objection}. The mesh works with it, but Linkerd's CLI objects, so linkerd check will fail.`;
   return objection ? [{ field, severity: 'warning', message }] : [];
-}
-
-function dateFindings(field: Field, certificate: Certificate, now: Date, isNeeded: boolean): Finding[] {
-  const remark = validityRemark(certificate, now);
-  if (!remark) return [];
-  const severity = isNeeded && !isValidAt(certificate, now) ? 'error' : 'warning';
-  const remedy = field === 'crtPEM' ? RENEW : REPLACE;
-  const advice = now.getTime() < certificate.notBefore ? 'Check the clock here, and where it was made.' : remedy;
-  const message = `holds a certificate (${certificate.subject}) that ${remark}. ${advice}`;
-  return [{ field, severity, message, isAboutDates: true }];
-}
-
-/** A bundle works while one of its certificates does. */
-function bundleDates(field: Field, bundle: Certificate[], now: Date | undefined): Finding[] {
-  if (!now) return [];
-  const isLapsed = !bundle.some((certificate) => isValidAt(certificate, now));
-  return bundle.flatMap((certificate) => dateFindings(field, certificate, now, isLapsed));
 }
 
 /** What a chain must lead to, and what each of its links is held to. */
@@ -86,12 +59,12 @@ function anchorFindings(anchor: Certificate): Finding[] {
   ]);
 }
 
-export function checkAnchors(anchors: string, now?: Date): Finding[] {
+export function checkAnchors(anchors: string, dates: Dates = {}): Finding[] {
   const { certificates, fault } = readCertificates(anchors);
   return [
     ...errors('anchors', [fault]),
     ...certificates.flatMap(anchorFindings),
-    ...bundleDates('anchors', certificates, now),
+    ...bundleDates('anchors', certificates, dates),
   ];
 }
 
@@ -99,13 +72,13 @@ export function checkAnchors(anchors: string, now?: Date): Finding[] {
 function checkPair(
   { crtPEM, keyPEM }: { crtPEM: string; keyPEM: string },
   faultsOf: (leaf: Certificate, given: Certificate[]) => Finding[],
-  now: Date | undefined,
+  dates: Dates,
 ): Finding[] {
   const { certificates, fault } = readCertificates(crtPEM);
   const [leaf] = certificates;
   return [
     ...(leaf ? faultsOf(leaf, certificates) : errors('crtPEM', [fault])),
-    ...(leaf && now ? dateFindings('crtPEM', leaf, now, true) : []),
+    ...chainDates(certificates, dates),
     ...errors('keyPEM', [privateKeyFault(keyPEM, leaf)]),
   ];
 }
@@ -113,7 +86,7 @@ function checkPair(
 /** What is wrong with the anchors themselves is left to checkAnchors. Without `proxy`, it is the newest. */
 export function checkIssuer(
   issuer: { crtPEM: string; keyPEM: string; anchors: string; proxy?: ProxyTls },
-  now?: Date,
+  dates: Dates = {},
 ): Finding[] {
   const roots = readCertificates(issuer.anchors).certificates;
   const trust = { roots, rootsName: 'identityTrustAnchorsPEM', rule: meshRule(issuer.proxy) };
@@ -122,16 +95,16 @@ export function checkIssuer(
       leaf.keyType !== 'P-256' &&
         `holds ${aKey(leaf.keyType)}, where P-256 is required. Make the issuer again with a P-256 key.`,
       !leaf.isCa && "is not a CA, so it cannot sign the proxies' certificates. Issue it with CA:TRUE and keyCertSign.",
-      roots.length > 0 ? trustFault(given, trust, now) : rootlessFault(given, trust.rule),
+      roots.length > 0 ? trustFault(given, trust, dates.now) : rootlessFault(given, trust.rule),
     ]);
     return found.length > 0 ? found : cliFindings('crtPEM', leaf);
   };
-  return checkPair(issuer, faultsOf, now);
+  return checkPair(issuer, faultsOf, dates);
 }
 
 export function checkWebhookCertificate(
   webhook: { crtPEM: string; keyPEM: string; caBundle: string; host: string },
-  now?: Date,
+  dates: Dates = {},
 ): Finding[] {
   const { crtPEM, caBundle, host } = webhook;
   const { certificates: roots, fault } = readCertificates(caBundle);
@@ -142,10 +115,10 @@ export function checkWebhookCertificate(
       /^[\w.-]+$/.test(host) &&
         !namesHost(leaf, host) &&
         `does not name ${host} among its subject alternative names (${leaf.dnsNames.map((name) => `DNS:${name}`).join(', ') || 'it has none for DNS'}), so the API server would refuse it. Issue it for that name.`,
-      trustFault(given, { roots, rootsName: 'its caBundle', rule: goRule }, now),
+      trustFault(given, { roots, rootsName: 'its caBundle', rule: goRule }, dates.now),
     ]);
   return [
-    ...checkPair(webhook, faultsOf, now),
-    ...(isOwnBundle ? [] : [...errors('caBundle', [fault]), ...bundleDates('caBundle', roots, now)]),
+    ...checkPair(webhook, faultsOf, dates),
+    ...(isOwnBundle ? [] : [...errors('caBundle', [fault]), ...bundleDates('caBundle', roots, dates)]),
   ];
 }

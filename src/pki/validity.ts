@@ -7,6 +7,9 @@ const WARNING_DAYS = 60;
 // oxlint-disable-next-line no-restricted-globals -- formats a given time, and reads no clock
 export const timeText = (time: number): string => new Date(time).toISOString().replace('.000', '');
 
+// oxlint-disable-next-line no-restricted-globals -- parses a given time, and reads no clock
+export const parseTime = (text: string): number => Date.parse(text);
+
 export const isValidAt = ({ notBefore, notAfter }: Certificate, now: Date): boolean =>
   notBefore <= now.getTime() && now.getTime() <= notAfter;
 

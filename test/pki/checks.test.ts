@@ -8,11 +8,11 @@ import { day, made } from './fixtures.js';
 const { root, issuer, middle, underMiddle, hook, rsaHook, rsaRoot, shortRoot } = made;
 
 const asIssuer = (pair, changes = {}, now) =>
-  checkIssuer({ crtPEM: pair.crt, keyPEM: pair.key, anchors: root.crt, ...changes }, now);
+  checkIssuer({ crtPEM: pair.crt, keyPEM: pair.key, anchors: root.crt, ...changes }, { now });
 const asWebhook = (pair, changes = {}, now) =>
   checkWebhookCertificate(
     { crtPEM: pair.crt, keyPEM: pair.key, caBundle: root.crt, host: 'hook.mesh.svc', ...changes },
-    now,
+    { now },
   );
 const under = (pair, ca, anchors = root.crt) => asIssuer(pair, { crtPEM: pair.crt + ca.crt, anchors });
 const withKey = (keyPEM) => asIssuer(issuer, { keyPEM: canonicalPem(keyPEM) });
@@ -24,8 +24,11 @@ function edited(pem, edit) {
 const flip = (index) => (bytes) => bytes.fill(bytes.at(index) ^ 1, index, index + 1);
 
 const ACCEPTED = {
-  'P-256 and RSA anchors': () => checkAnchors(root.crt + rsaRoot.crt, day(1)),
-  'nothing given': () => [...checkAnchors(''), ...checkIssuer({ crtPEM: '', keyPEM: '', anchors: '' }, day(1))],
+  'P-256 and RSA anchors': () => checkAnchors(root.crt + rsaRoot.crt, { now: day(1) }),
+  'nothing given': () => [
+    ...checkAnchors(''),
+    ...checkIssuer({ crtPEM: '', keyPEM: '', anchors: '' }, { now: day(1) }),
+  ],
   'an issuer without its key or anchors': () => asIssuer(issuer, { keyPEM: '', anchors: '' }),
   'a PKCS#8 key': () => asIssuer(issuer, {}, day(1)),
   'a SEC1 key': () => withKey(issuer.sec1),
@@ -54,9 +57,9 @@ const FOUND = [
   [() => checkAnchors(made.rsa3072Root.crt), /^warning anchors holds an RSA-3072 key/],
   [() => checkAnchors(made.rsa4096Root.crt), /^warning anchors .*signed with RSA-SHA512/],
   [() => checkAnchors(made.rsa1024Root.crt), /^error anchors holds an RSA-1024 key/],
-  [() => checkAnchors(root.crt, day(-1)), /^error anchors .*not valid before .* Check the clock/],
-  [() => checkAnchors(shortRoot.crt, day(101)), /^error anchors .*expired on/],
-  [() => checkAnchors(root.crt + shortRoot.crt, day(101)), /^warning anchors .*CN=shortRoot.*expired on/],
+  [() => checkAnchors(root.crt, { now: day(-1) }), /^error anchors .*not valid before .* Check the clock/],
+  [() => checkAnchors(shortRoot.crt, { now: day(101) }), /^error anchors .*expired on/],
+  [() => checkAnchors(root.crt + shortRoot.crt, { now: day(101) }), /^warning anchors .*CN=shortRoot.*expired on/],
   [() => asIssuer(made.p521Issuer), /^error crtPEM holds a P-521 key, where P-256 is required/],
   [() => asIssuer(made.rsaIssuer), /^error crtPEM holds an RSA-2048 key, where P-256 is required/],
   [() => asIssuer(made.sha384Issuer), /^warning crtPEM .*signed with ECDSA-SHA384/],

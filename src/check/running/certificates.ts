@@ -1,6 +1,7 @@
 import type { Manifest } from '../../manifest.js';
 import { readCertificates } from '../../pki/certificate.js';
-import { checkAnchors, checkIssuer, checkWebhookCertificate, type Finding as Remark } from '../../pki/checks.js';
+import { checkAnchors, checkIssuer, checkWebhookCertificate } from '../../pki/checks.js';
+import type { Finding as Remark } from '../../pki/finding.js';
 import { canonicalPem } from '../../pki/pem.js';
 import type { Stage } from '../../stages/render.js';
 import { valueAt } from '../../tree.js';
@@ -67,7 +68,7 @@ async function anchorCheck(context: Context): Promise<Result> {
   const findings = await inspectEach(context, [anchorsReference(context.namespace)], (found) => {
     const anchors = canonicalPem(dataOf(found, 'ca-bundle.crt'));
     if (anchors === '') return [failed(`${nameOf(found)} has no ca-bundle.crt.`, 'Put the trust anchors there.')];
-    return findingsOf(checkAnchors(anchors, context.now), { anchors: nameOf(found) });
+    return findingsOf(checkAnchors(anchors, { now: context.now }), { anchors: nameOf(found) });
   });
   return dated(context, 'anchors', 'the trust anchors are', findings);
 }
@@ -78,7 +79,7 @@ async function issuerCheck(context: Context): Promise<Result> {
     const roots = await survey.get(anchorsReference(namespace));
     const anchors = canonicalPem(dataOf(roots, 'ca-bundle.crt'));
     return [
-      ...secretFindings(secret, now, (pair) => checkIssuer({ ...pair, anchors, proxy: context.release }, now)),
+      ...secretFindings(secret, now, (pair) => checkIssuer({ ...pair, anchors, proxy: context.release }, { now })),
       ...(typeof roots === 'string' ? [lacking(roots, nameOf(anchorsReference(namespace)))] : []),
     ];
   });
@@ -102,7 +103,7 @@ async function webhookFindings(context: Context, webhook: Webhook): Promise<Find
     const live = await survey.get(rendered);
     // Until its stage is applied, the certificate is held to the bundle that it will be called with.
     const caBundle = decoded(valueAt(clientOf(typeof live === 'string' ? rendered : live, webhook), ['caBundle']));
-    const check = (pair: Pair): Remark[] => checkWebhookCertificate({ ...pair, caBundle, host: webhook.host }, now);
+    const check = (pair: Pair): Remark[] => checkWebhookCertificate({ ...pair, caBundle, host: webhook.host }, { now });
     const findings = secretFindings(secret, now, check, nameOf(rendered));
     if (live === 'forbidden') return [...findings, unreadable(`the caBundle of ${nameOf(rendered)}`)];
     if (live === 'missing' || caBundle !== '') return findings;

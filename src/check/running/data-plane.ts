@@ -6,6 +6,7 @@ import { anchorsReference, configReference, type Context, dataOf, embeddedTree, 
 import type { Pod } from '../../cluster/pods.js';
 import { nameOf, typeOf } from '../../cluster/references.js';
 import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report/report.js';
+import { rotationCheck } from './rotation.js';
 import { serviceProfileCheck } from './service-profiles.js';
 
 const ALL_PODS = 'the pods of every namespace';
@@ -83,7 +84,7 @@ async function staleAnchors({ survey, namespace }: Context): Promise<Finding[]> 
 }
 
 /** What concerns the whole mesh, and no one stage. */
-export function dataPlaneChecks(context: Context): Promise<Result>[] {
+export function dataPlaneChecks(context: Context): Promise<Result | undefined>[] {
   const check = async (id: string, title: string, findings: Promise<Finding[]>): Promise<Result> =>
     resultOf(id, title, await findings);
   return [
@@ -93,6 +94,7 @@ export function dataPlaneChecks(context: Context): Promise<Result>[] {
       withRunningValues(context, (values) => uncoveredAddresses(context, values)),
     ),
     check('pod-anchors', 'meshed pods carry the current trust anchors', staleAnchors(context)),
+    rotationCheck(context),
     check(
       'proxy-versions',
       "meshed pods run the control plane's proxy version",

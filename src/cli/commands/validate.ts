@@ -1,7 +1,8 @@
 import type { ValidateOptions } from '../../install/check.js';
+import { parseValidFor, VALID_FOR_EXPECTED } from '../../install/credential-faults.js';
 import { gather, isError, type Problem } from '../../problems.js';
 import { validate } from '../../stages/render.js';
-import { outputFlag, parseFlags, type Syntax } from '../command.js';
+import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
 import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP, type ValueFlags } from '../value-flags.js';
@@ -14,28 +15,41 @@ With stages, only the credentials that those stages need are asked for.
 
   -o, --output FORMAT     text (default), or json for a list of problems on standard output
   --secrets MODE          include (default), or omit, which needs no private key
+  --strict                also exit 1 on a warning
+  --valid-for TIME        refuse a certificate that ends sooner than this, as in 30d, in place of the warning at 60 days
 
 ${VALUE_FLAGS_HELP}
 Examples:
   linkerd-render validate -f prod.yaml -f credentials.yaml --kube-version 1.34
+  linkerd-render validate -f prod.yaml -f credentials.yaml --strict --valid-for 30d
   linkerd-render validate crds -f prod.yaml -o json
 `;
 
-const FLAGS = { ...VALUE_FLAGS, output: outputFlag('text', 'json'), secrets: SECRETS_FLAG } as const;
+const FLAGS = {
+  ...VALUE_FLAGS,
+  output: outputFlag('text', 'json'),
+  secrets: SECRETS_FLAG,
+  strict: { type: 'boolean' },
+  'valid-for': { type: 'string' },
+} as const;
 
 export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 
-function problemsIn(flags: ValueFlags, stages: string[], secrets: ValidateOptions['secrets']): Problem[] {
+function problemsIn(flags: ValueFlags, wanted: Pick<ValidateOptions, 'stages' | 'secrets' | 'validFor'>): Problem[] {
   return gather(() => {
     const { layers, options } = readValues(flags);
-    return validate(layers, { ...options, stages: stages.length > 0 ? stages : undefined, secrets });
+    return validate(layers, { ...options, ...wanted });
   });
 }
 
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const problems = problemsIn(flags, positionals, flags.secrets);
-  const isValid = !problems.some(isError);
+  const { secrets, 'valid-for': validFor } = flags;
+  if (validFor !== undefined && parseValidFor(validFor) === undefined) {
+    throw new UsageError(`--valid-for takes ${VALID_FOR_EXPECTED}, not ${validFor}.`);
+  }
+  const problems = problemsIn(flags, { stages: positionals.length > 0 ? positionals : undefined, secrets, validFor });
+  const isValid = flags.strict ? problems.length === 0 : !problems.some(isError);
   if (flags.output === 'json') print(jsonText(problems));
   else printProblems(problems);
   if (flags.output === 'text' && isValid) printNotice('The values are valid.\n');

@@ -1,0 +1,69 @@
+import { join, resolve } from 'node:path';
+import { readCaKeys } from '../credentials/ca-keys.js';
+import type { Issued, Rotation } from '../credentials/index.js';
+import { LIMITS } from '../limits.js';
+import { createPrivateFiles, type PrivateFile } from '../node/create-private-files.js';
+import { displayName } from '../node/read-text.js';
+import { canonicalPem } from '../pki/pem.js';
+import type { Values } from '../values/types.js';
+import { writeYaml } from '../yaml/write.js';
+import { UsageError } from './command.js';
+import { readInput } from './input.js';
+import { printNotice, printProblems, printWhole } from './output.js';
+
+const SECRECY = '# Private keys: keep this file out of version control.\n';
+const STEPS = ['proxies trust both anchors', 'the issuer moves under the new anchor', 'the old anchor goes'];
+
+/** Each file is judged by itself, so that a message can name it. */
+export const readPemFiles = (files: string[] | undefined): string | undefined =>
+  files
+    ?.map((file) => {
+      const pem = canonicalPem(readInput(file, LIMITS.valuesCharacters));
+      readCaKeys(pem, displayName(file));
+      return pem;
+    })
+    .join('');
+
+function valuesText(values: Values, comment: string): string {
+  const body = writeYaml(values);
+  return `${body.includes('PRIVATE KEY') ? SECRECY : ''}# ${comment}\n${body}`;
+}
+
+/** The file for the keys of new CAs, if any were made. It is written first: values without it could never be renewed. */
+function keyFiles(caKeys: PrivateFile | undefined, taken: readonly string[]): PrivateFile[] {
+  if (!caKeys?.text) return [];
+  if (caKeys.file === '' || ['-', ...taken].some((file) => resolve(file) === resolve(caKeys.file))) {
+    throw new UsageError('The keys of the new CAs need a file of their own. Name it with --ca-keys-out FILE.');
+  }
+  return [caKeys];
+}
+
+const keysNotice = ({ file }: PrivateFile): string =>
+  `Wrote ${file}, with the CA keys. Move it offline: only renewal needs it.\n`;
+
+export function deliver({ values, made, warnings }: Issued, out: string, caKeys?: PrivateFile): void {
+  const text = valuesText(values, 'Layer this file after the values that it was made for.');
+  const keys = keyFiles(caKeys, [out]);
+  if (out === '-') createPrivateFiles(keys, () => printWhole(text));
+  else createPrivateFiles([...keys, { file: out, text }]);
+  printProblems(warnings);
+  const held = made.length > 0 ? `:\n  ${made.join('\n  ')}` : ', which is empty: the values lack no credentials.';
+  printNotice(`Wrote ${out === '-' ? 'standard output' : out}${held}\n${keys.map(keysNotice).join('')}`);
+}
+
+export function deliverRotation({ steps, caKeys, warnings }: Rotation, folder: string, keysFile: string): void {
+  const files = steps.map((values, index) => ({
+    file: join(folder, `step-${index + 1}.yaml`),
+    text: valuesText(values, `Step ${index + 1} of 3: ${STEPS[index]}. Layer this file last.`),
+  }));
+  const keys = keyFiles(
+    { file: keysFile, text: caKeys },
+    files.map(({ file }) => file),
+  );
+  createPrivateFiles([...keys, ...files]);
+  printProblems(warnings);
+  printNotice(`${files.map(({ file }, index) => `Wrote ${file}: ${STEPS[index]}.\n`).join('')}${keys.map(keysNotice).join('')}
+Take the steps in order. For each, apply your values with its file last, and restart linkerd-identity and then every
+meshed workload. Go on only when linkerd-render check says that the next step is safe.
+`);
+}
