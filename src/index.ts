@@ -1,11 +1,15 @@
 export type { Manifest } from './manifest.js';
+export type { ManifestKinds, ManifestOf } from './manifest-kinds.js';
 export { formatProblem, InputError, type Problem, type ProblemCode } from './problems.js';
 export type { Extension } from './charts/chart.js';
 export { type Rendered, type RenderOptions, render, type Stage, validate } from './stages/render.js';
 export type { ValidateOptions } from './install/check.js';
 export { parseValues } from './values/layers/parse.js';
 export { presets } from './install/presets.js';
-export type { Layers, Values } from './values/types.js';
+export type { ExtensionValues, Layer, Layers, Values } from './values/types.js';
+export type * from './generated/values.js';
+export type { KubernetesValue } from './values/kubernetes-value.js';
+export type { StageName, StageSelector } from './install/stage-names.js';
 export { type InjectOptions, inject } from './inject/inject.js';
 export type { PodTemplates } from './inject/workloads/named-kinds.js';
 export { type PreviewOptions, preview } from './inject/preview/preview.js';

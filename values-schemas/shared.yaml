@@ -73,6 +73,7 @@ definitions:
     type: array
     description: Environment variables to add to the container.
     items:
+      x-kubernetes: EnvVar
       required: [name]
       properties:
         name: {type: string, format: env-name, description: The variable's name.}
@@ -81,6 +82,7 @@ definitions:
 
   nodeSelector: {$ref: "#/definitions/labels", description: Labels that a node must have to run the pods.}
   nodeAffinity:
+    x-kubernetes: NodeAffinity
     description: "Rules for choosing nodes, as in a pod's affinity.nodeAffinity."
     properties:
       requiredDuringSchedulingIgnoredDuringExecution: {type: object, description: Terms of which a node must match one.}
@@ -92,6 +94,7 @@ definitions:
     type: array
     description: Taints that the pods put up with.
     items:
+      x-kubernetes: Toleration
       properties:
         key: {type: string, format: label-key, description: The taint's key. Empty matches every key.}
         operator: {enum: [Exists, Equal, Lt, Gt, ""], description: How to compare the taint's value.}
@@ -100,6 +103,7 @@ definitions:
         tolerationSeconds: {type: integer, description: How long a pod stays on a node after a NoExecute taint appears.}
 
   labelSelector:
+    x-kubernetes: LabelSelector
     x-removable: true
     properties:
       matchLabels: {$ref: "#/definitions/labels", description: Labels that must all be there.}
@@ -114,10 +118,12 @@ definitions:
             values: {$ref: "#/definitions/strings", description: The values for In and NotIn.}
 
   capabilities:
+    x-kubernetes: Capabilities
     properties:
       add: {$ref: "#/definitions/strings", description: Capabilities to grant.}
       drop: {$ref: "#/definitions/strings", description: Capabilities to take away.}
   securityContext:
+    x-kubernetes: SecurityContext
     x-removable: true
     properties:
       allowPrivilegeEscalation: {type: boolean, description: Whether a process can gain more privileges than its parent.}

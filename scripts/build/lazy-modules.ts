@@ -9,6 +9,7 @@ const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => 
 export const lazyModules = (): string[] => [
   'src/cli/read-values.ts',
   'src/cli/tree.ts',
+  'src/compiler/compile-extension.ts',
   'src/formats/semver-range.ts',
   'src/cli/workloads/exclude.ts',
   'src/cli/workloads/long-run.ts',

@@ -1,5 +1,5 @@
-import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import type { Schema } from '../../src/charts/chart.js';
+import { layerTypes, ROOT } from '../../src/compiler/layer-types.js';
 import { layerSchema, mapChildren } from '../../src/compiler/schema-forms.js';
 import type { SourceValues } from '../../src/compiler/compile-chart.js';
 import { isTree, valueAt } from '../../src/tree.js';
@@ -15,7 +15,11 @@ function withDefaults(schema: Schema, defaults: unknown): Schema {
 /** The whole tree's schema, with each subtree under its key and the defaults written in. */
 export function wholeSchema(root: SourceValues, subtrees: Record<string, SourceValues>): Schema {
   const whole = withDefaults(root.schema, root.defaults);
-  const nested = Object.entries(subtrees).map(([key, { schema, defaults }]) => [key, withDefaults(schema, defaults)]);
+  // Null is always taken for a whole chart, which is then off.
+  const nested = Object.entries(subtrees).map(([key, { schema, defaults }]) => [
+    key,
+    { ...withDefaults(schema, defaults), type: ['object', 'null'] },
+  ]);
   return { ...whole, properties: { ...whole.properties, ...Object.fromEntries(nested) } };
 }
 
@@ -30,24 +34,8 @@ export const editorSchema = (whole: Schema): Schema & { $schema: string } => ({
   ...withoutFormats(layerSchema(whole)),
 });
 
-/** The generator reads a list of types poorly beside `properties` or `items`, so it is given one schema a type. */
-function splitTypes(schema: Schema): JSONSchema {
-  const {
-    type,
-    description,
-    patternProperties: _patterns,
-    ...rest
-  } = mapChildren(schema, (child) => splitTypes(child) as Schema);
-  const { default: fallback, ...keywords } = rest as JSONSchema;
-  const comment =
-    description && fallback !== undefined ? `${description}\n@default ${JSON.stringify(fallback)}` : description;
-  if (!Array.isArray(type) || keywords.enum)
-    return { description: comment, ...keywords, ...(keywords.enum ? {} : { type }) } as JSONSchema;
-  const anyOf = type.map((one) => (one === 'object' || one === 'array' ? { ...keywords, type: one } : { type: one }));
-  return { description: comment, anyOf } as JSONSchema;
-}
+const defaultsIn = ({ default: own, properties }: Schema & { default?: unknown }): unknown =>
+  own ?? (properties && Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, defaultsIn(child)])));
 
-const declare = (name: string, schema: Schema): Promise<string> =>
-  compile(JSON.parse(JSON.stringify(splitTypes(schema))) as JSONSchema, name, { bannerComment: '', format: false });
-
-export const valuesTypes = (whole: Schema): Promise<string> => declare('KnownValues', layerSchema(whole));
+export const valuesTypes = async (whole: Schema): Promise<string> =>
+  `import type { KubernetesValue } from '../values/kubernetes-value.js';\n\n${layerTypes(ROOT, whole, defaultsIn(whole))}`;

@@ -25,6 +25,8 @@ export interface Schema {
   'x-zero-is-null'?: boolean;
   /** The `enum` is met in any letter case. */
   'x-any-case'?: boolean;
+  /** The name of the Kubernetes type that this value is, such as Toleration. */
+  'x-kubernetes'?: string;
   /** Treated as a private key: never quoted, and hidden from other charts. */
   'x-secret'?: boolean;
   /** The stage whose Secret holds this value, and so needs it. */

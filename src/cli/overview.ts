@@ -10,6 +10,7 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   check: 'check a cluster before, during or after the install',
   'cni-preview': "show what Linkerd's CNI plugin does to a node's network configuration",
   krm: 'run as a kustomize function',
+  'pack-extension': "make an extension's folder ready for npm, with types for its values",
 };
 
 /** What people type who know Helm or Linkerd's own CLI. */
@@ -27,7 +28,7 @@ export const OVERVIEW = `Renders Linkerd's install in stages, and injects its pr
 Usage: linkerd-render COMMAND [FLAGS]
 
 ${Object.entries(COMMANDS)
-  .map(([name, summary]) => `  ${name.padEnd(13)}${summary}`)
+  .map(([name, summary]) => `  ${name.padEnd(16)}${summary}`)
   .join('\n')}
 
 Examples:

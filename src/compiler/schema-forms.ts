@@ -61,7 +61,7 @@ export function layerSchema(schema: Schema, inList = false): Schema {
   const { required, ...layer } = mapChildren(schema, (child) => {
     if (child === schema.items) return layerSchema(child, true);
     const result = layerSchema(child, inList);
-    if (result.type) result.type = [result.type, 'null'].flat();
+    if (result.type) result.type = [...new Set([result.type, 'null'].flat())];
     if (result.enum) result.enum = [...new Set([...result.enum, null])];
     return result;
   });

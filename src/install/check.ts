@@ -2,6 +2,7 @@ import type { Extension } from '../charts/chart.js';
 import type { Release } from '../linkerd/releases/release.js';
 import { type Charts, chartsOf } from '../linkerd/releases/charts.js';
 import { type Problem, refuseErrors } from '../problems.js';
+import type { StageSelector } from './stage-names.js';
 import { type PlannedStage, selectStages } from './stage-plan.js';
 import type { Tree } from '../tree.js';
 import { idleChartFiles } from './chart-files.js';
@@ -21,7 +22,7 @@ import { trustFaults } from './webhooks.js';
 
 export interface ValidateOptions<Name extends string = string> {
   /** Stages, extensions, `core` or `all`. Only the credentials that these need are asked for. Default: all. */
-  readonly stages?: readonly string[];
+  readonly stages?: readonly StageSelector<NoInfer<Name>>[];
   /** The cluster's version, to be checked against each chart's range. */
   readonly kubeVersion?: string;
   /** The time at which certificates must be valid. Without it, dates are not checked. */

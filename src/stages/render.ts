@@ -1,6 +1,7 @@
 import { rendererOf } from '../charts/renderer.js';
 import { templateData } from '../install/template-data.js';
-import type { Manifest } from '../manifest.js';
+import type { ManifestOf } from '../manifest-kinds.js';
+import type { StageName } from '../install/stage-names.js';
 import { once } from '../once.js';
 import { checkOptions, type Forms, oneOf } from '../options.js';
 import { gather, type Problem } from '../problems.js';
@@ -18,18 +19,18 @@ export interface RenderOptions<Name extends string = string> extends ValidateOpt
 
 export const RENDER_FORMS: Forms<RenderOptions> = { ...VALIDATE_FORMS, syncWaves: oneOf(true, false) };
 
-export interface Stage {
-  readonly name: string;
+export interface Stage<Name extends string = string> {
+  readonly name: StageName<Name>;
   readonly appliedBy: Role;
   /** Each object starts with a `---` line, so stages can be joined as they are. */
   readonly yaml: string;
   /** The objects of `yaml`, parsed when they are first asked for. */
-  readonly manifests: Manifest[];
+  readonly manifests: ManifestOf[];
 }
 
-export interface Rendered {
+export interface Rendered<Name extends string = string> {
   /** In the order in which they are applied. Empty stages are left out. */
-  readonly stages: Stage[];
+  readonly stages: Stage<Name>[];
   readonly warnings: Problem[];
 }
 
@@ -58,9 +59,9 @@ function renderStage(stage: PlannedStage, install: CheckedValues, options: Rende
     stage.sharers.length > 1 ? inSharedNamespace(stage, (one) => textOf(one, install)) : textOf(stage, install);
   if (options.secrets === 'omit') yaml = withoutSecretData(yaml);
   if (options.syncWaves) yaml = withSyncWave(yaml, stage.position);
-  const manifests = once(() => manifestsIn(yaml));
+  const manifests = once(() => manifestsIn(yaml) as ManifestOf[]);
   return {
-    name: stage.name,
+    name: stage.name as Stage['name'],
     appliedBy: stage.appliedBy,
     yaml,
     get manifests() {
@@ -77,10 +78,10 @@ export const renderChecked = (install: CheckedValues, options: RenderOptions): S
 export function render<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: RenderOptions<Name> = {},
-): Rendered {
+): Rendered<Name> {
   checkOptions(options, RENDER_FORMS);
   const install = checkValues(values, options);
-  return { stages: renderChecked(install, options), warnings: install.warnings };
+  return { stages: renderChecked(install, options) as Stage<Name>[], warnings: install.warnings };
 }
 
 /** Every error and warning that `render` would find in the values. */

@@ -58,4 +58,5 @@ function plainCopy(layer: Tree): Tree {
 }
 
 /** The user's layers as one tree, merged as Helm merges them. It shares nothing with them. */
-export const mergeLayers = (layers: readonly unknown[]): Tree => mergeTrees(layers.map((l) => plainCopy(l as Tree)));
+export const mergeLayers = (layers: readonly unknown[]): Tree =>
+  mergeTrees(layers.filter((layer) => layer !== undefined).map((layer) => plainCopy(layer as Tree)));
