@@ -35,5 +35,7 @@ export const commandModules = (): string[] => filesIn('src/cli/commands');
 export const SHARED_CHUNKS: Readonly<Record<string, RegExp>> = {
   problems: /src\/problems\.ts$/,
   yaml: /src\/yaml\/read\.ts$/,
+  // Annotating needs these, and nothing else of a render's.
+  formats: /src\/(formats\/formats|linkerd\/releases\/tags|options|yaml\/write)\.ts$/,
   render: /src\/stages\/render\.ts$/,
 };

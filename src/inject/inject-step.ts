@@ -1,3 +1,4 @@
+import type { Release } from '../linkerd/releases/release.js';
 import { isTree, type Tree, valueAt } from '../tree.js';
 import {
   ANNOTATIONS,
@@ -29,6 +30,7 @@ import { type Outcome, skipped, type Step, type Subject } from './workloads/subj
 export interface Injection {
   /** Checked, and under their full keys. */
   readonly annotations: Readonly<Record<string, string>>;
+  readonly release: Release;
   /** Checked root values, or those of the defaults that the checks read. */
   readonly values: object;
   readonly namespaces: Namespaces;
@@ -43,25 +45,26 @@ const ANNOTATED = 'It is annotated for the injector, which adds the proxy.';
 const askingForProxy = (annotations: Tree): Tree =>
   annotations[INJECT] ? annotations : withEntry(annotations, INJECT, 'enabled');
 
-function annotateNamespace(subject: Subject, { annotations: requested, values }: Injection): Outcome {
+function annotateNamespace(subject: Subject, { annotations: requested, release, values }: Injection): Outcome {
   const metadata = readMetadata(subject);
   if (metadata.annotations[INJECT] === 'disabled') return skipped(DISABLED);
-  checkAnnotations(subject, metadata, notReplaced(metadata.annotations, requested));
+  checkAnnotations(release, subject, metadata, notReplaced(metadata.annotations, requested));
   const annotations = askingForProxy({ ...metadata.annotations, ...requested });
-  for (const key of Object.keys(annotations).filter(isForPodsOnly)) {
+  for (const key of Object.keys(annotations).filter((one) => isForPodsOnly(release, one))) {
     subject.warn(annotationPath(metadata, key), `${key} has no effect on a Namespace. Set it on each pod template.`);
   }
-  for (const key of keysThatBreakThePatch({}, annotations))
+  for (const key of keysThatBreakThePatch(release, {}, annotations))
     subject.warn(annotationPath(metadata, key), brokenPatchWarning(key));
   if (annotations[INJECT] !== 'disabled') warnOfPodSecurity(subject, values, metadata.labels);
   const reason = `New pods in it inherit ${INJECT}: ${String(annotations[INJECT])}.`;
   return { object: withChanges(subject.object, [], { annotations }), result: 'annotated', reason };
 }
 
-function annotateService(subject: Subject, requested: Injection['annotations']): Outcome {
+function annotateService(subject: Subject, { annotations: requested, release }: Injection): Outcome {
   const metadata = readMetadata(subject);
   const ports = requested[OPAQUE_PORTS];
   checkAnnotations(
+    release,
     subject,
     metadata,
     notReplaced(metadata.annotations, ports === undefined ? {} : { [OPAQUE_PORTS]: ports }),
@@ -92,12 +95,12 @@ function refuseObstacle(subject: Subject, { path, reason }: Obstacle): void {
 }
 
 function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Outcome {
-  const { annotations: requested, values, namespaces, addProxy } = injection;
+  const { annotations: requested, release, values, namespaces, addProxy } = injection;
   const found = readPod(subject, kind);
   if (!found) return skipped(NO_TEMPLATE);
   if (found.annotations[INJECT] === 'disabled') return skipped(DISABLED);
   warnOfMisplaced(subject, found);
-  checkAnnotations(subject, found, notReplaced(found.annotations, requested));
+  checkAnnotations(release, subject, found, notReplaced(found.annotations, requested));
   if (!addProxy && Object.hasOwn(found.labels, CONTROL_PLANE_COMPONENT)) {
     const path = [...found.path, 'metadata', 'labels', CONTROL_PLANE_COMPONENT];
     subject.refuse(
@@ -119,8 +122,9 @@ function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Out
   const projectsToken = valueAt(values, ['identity', 'serviceAccountTokenProjection']) === true;
   for (const obstacle of obstaclesIn(pod, { projectsToken, isProxy: isOtherProxy })) refuseObstacle(subject, obstacle);
   const namespace = namespaces.find(subject.namespace);
-  const inherited = namespace && !addProxy ? settingsOf(inheritedFrom(namespace.annotations)) : undefined;
-  const meshed = { subject, pod, values, settings: settingsOf(pod.annotations), inherited };
+  const inherited =
+    namespace && !addProxy ? settingsOf(release, inheritedFrom(release, namespace.annotations)) : undefined;
+  const meshed = { subject, pod, release, values, settings: settingsOf(release, pod.annotations), inherited };
   checkMeshed(meshed);
   warnOfPodSecurity(subject, values, namespace?.labels);
   if (subject.isRefused) return skipped('It was refused.');
@@ -135,12 +139,12 @@ function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Out
 }
 
 function annotateOperatorsPods(subject: Subject, place: PodAnnotations, injection: Injection): Outcome {
-  const { annotations: requested, values, namespaces, addProxy } = injection;
+  const { annotations: requested, release, values, namespaces, addProxy } = injection;
   const found = readPodAnnotations(subject, place);
   if (!found) return skipped(NO_TEMPLATE);
   if (addProxy) return skipped('Its operator writes the pod, so it can only be annotated. Leave out manual mode.');
   if (found.annotations[INJECT] === 'disabled') return skipped(DISABLED);
-  checkAnnotations(subject, found, notReplaced(found.annotations, requested));
+  checkAnnotations(release, subject, found, notReplaced(found.annotations, requested));
   const object = withValueAt(subject.object, place.path, askingForProxy(joined(found.annotations, requested)));
   if (requested[INJECT] === 'disabled') return { object, result: 'annotated', reason: DISABLED };
   const hostNetwork = [...place.owner, 'hostNetwork'];
@@ -160,6 +164,6 @@ export const injectStep =
   (subject, kind) => {
     if (kind.role === 'namespace') return annotateNamespace(subject, injection);
     if (kind.role === 'pod-annotations') return annotateOperatorsPods(subject, kind, injection);
-    if (kind.role === 'service') return annotateService(subject, injection.annotations);
+    if (kind.role === 'service') return annotateService(subject, injection);
     return kind.role === 'workload' ? injectWorkload(subject, kind, injection) : skipped('It runs no pods.');
   };

@@ -23,8 +23,13 @@ const FORMS: Forms<InjectOptions> = {
 
 export function injectRun({ mode = 'annotate', ...options }: InjectOptions): Run {
   if (mode === 'annotate' && options.values === undefined) return injectionRun(options);
-  const { values, warnings } = checkInstall(options, mode === 'manual');
-  return injectionRun(options, { values, warnings, addProxy: mode === 'manual' ? proxyAdder(values) : undefined });
+  const { release, values, warnings } = checkInstall(options, mode === 'manual');
+  return injectionRun(options, {
+    release,
+    values,
+    warnings,
+    addProxy: mode === 'manual' ? proxyAdder(values) : undefined,
+  });
 }
 
 /** Adds workloads to the mesh. Text keeps every byte that need not change. Throws an InputError for what is refused. */

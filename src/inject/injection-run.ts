@@ -1,3 +1,4 @@
+import { NEWEST } from '../linkerd/releases/releases.js';
 import type { Problem } from '../problems.js';
 import { requestedAnnotations } from './annotations/settings.js';
 import { type Injection, injectStep } from './inject-step.js';
@@ -12,17 +13,17 @@ interface Request {
 }
 
 /** What inject takes from an install's values. */
-interface Install extends Pick<Injection, 'values' | 'addProxy'> {
+interface InstallFacts extends Pick<Injection, 'release' | 'values' | 'addProxy'> {
   readonly warnings: readonly Problem[];
 }
 
 /** Without an install this only annotates, and needs none of the charts' code. */
 export function injectionRun(
   request: Request,
-  { values, addProxy, warnings }: Install = { values: DEFAULT_VALUES, warnings: [] },
+  { release, values, addProxy, warnings }: InstallFacts = { release: NEWEST, values: DEFAULT_VALUES, warnings: [] },
 ): Run {
-  const { annotations, warnings: ofAnnotations } = requestedAnnotations(request.annotations);
+  const { annotations, warnings: ofAnnotations } = requestedAnnotations(release, request.annotations);
   const namespaces = new Namespaces();
-  const step = injectStep({ annotations, values, namespaces, addProxy });
+  const step = injectStep({ annotations, release, values, namespaces, addProxy });
   return new Run(step, { podTemplates: request.podTemplates, namespaces, warnings: [...warnings, ...ofAnnotations] });
 }

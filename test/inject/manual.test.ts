@@ -39,6 +39,8 @@ const EFFECTS = {
   'proxy-image': ['registry.example/p', '"registry.example/p:edge-'],
   'proxy-version': ['v9', '/proxy:v9"'],
   'image-pull-policy': ['Never', '"imagePullPolicy":"Never"'],
+  'init-image': ['registry.example/i', '"registry.example/i:v2', {}, 'edge-25.10.7'],
+  'init-image-version': ['v9', '/proxy-init:v9"', {}, 'edge-25.10.7'],
   'enable-debug-sidecar': ['false', { removes: '"name":"linkerd-debug"' }],
   'debug-image': ['registry.example/d', '"registry.example/d:edge-'],
   'debug-image-version': ['v9', '/debug:v9"'],
@@ -87,15 +89,17 @@ const EFFECTS = {
 
 for (const key of ANNOTATIONS.keys()) {
   test(`${key} takes effect, is checked, and is in the manual`, () => {
-    const [value, effect, proxy = {}] = EFFECTS[key.split('/')[1]];
+    const [value, effect, proxy = {}, linkerdVersion] = EFFECTS[key.split('/')[1]];
     const specWith = (annotations) => {
       const given = deployment({ ...config({ 'enable-debug-sidecar': 'true' }), ...annotations });
-      return JSON.stringify(templateOf(injected(given, { proxy, proxyInit: { runAsRoot: true } })).spec);
+      return JSON.stringify(
+        templateOf(injected(given, { linkerdVersion, proxy, proxyInit: { runAsRoot: true } })).spec,
+      );
     };
     const holds = (annotations) => specWith(annotations).includes(effect.removes ?? effect);
     assert.equal([holds({}), holds({ [key]: value })], effect.removes ? [true, false] : [false, true]);
     assert.is(problemsOf(() => specWith({ [key]: 'no\ngood' }))[0].path, `spec.template.metadata.annotations.${key}`);
-    assert.match(readFileSync('docs/inject.md', 'utf8'), `\`${key.replace('config.linkerd.io/', '')}\``);
+    assert.match(readFileSync('docs/annotations.md', 'utf8'), `\`${key.replace('config.linkerd.io/', '')}\``);
   });
 }
 

@@ -99,6 +99,20 @@ needsShared(test)('node-exporter is refused for hostNetwork', () => {
   );
 });
 
+test('kubectl reads JSON that is joined with YAML, and reads odd files as we do', () => {
+  const config = (name, value) =>
+    `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "${name}"}, "data": {"a": "${value}"}}`;
+  const files = {
+    'a.json': config('a', '\\ud83d\\ude00') + config('b', 'plain') + config('c', '\\/ \x7f \u2028'),
+    'b.yaml':
+      'apiVersion: a/v1\nkind: A\nmetadata: {name: a}\nargs: [-f, -]\nk: 1\nk: 2\n---# note\napiVersion: a/v1\nkind: B\nmetadata: {name: b}\nlist:\n- a:\n  -\n- b\n',
+  };
+  const expected = Object.values(files).flatMap(kubectlReads);
+  const folder = folderWith(files);
+  assert.equal(kubectlReads(run(['inject', folder]).stdout), expected);
+  assert.equal(JSON.parse(run(['inject', '-o', 'json', folder]).stdout).items, expected);
+});
+
 test('kubectl and kustomize read edits beside anchors as we do', () => {
   const text = `apiVersion: apps/v1
 kind: Deployment

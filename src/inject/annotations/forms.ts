@@ -124,7 +124,8 @@ export const logFilter: AnnotationForm = {
 };
 
 export const imageName = likeValues('image');
-export const imageTag = orEmpty(likeValues('image-tag'));
+export const requiredImageTag = likeValues('image-tag');
+export const imageTag = orEmpty(requiredImageTag);
 /** The API server stores 0.5 as 500m, which a tool that compares the two would take for a change. */
 const inThousandths = (text: string): string =>
   /^\d*\.\d+$/.test(text) && !Number.isInteger(Number(text)) ? `${Math.ceil(Number(`${text}e3`))}m` : text;

@@ -1,9 +1,11 @@
 import { boundedCache } from '../../once.js';
 import { type Problem, refuseErrors } from '../../problems.js';
+import type { Release } from '../../linkerd/releases/release.js';
+import { releaseName } from '../../linkerd/releases/tags.js';
 import { didYouMean, nearest } from '../../suggest.js';
 import type { Tree } from '../../tree.js';
 import { isAnnotationKey } from '../../formats/names.js';
-import { ANNOTATIONS, isConfigKey, KEYS_BY_NAME, type SettingPath, shortName } from './table.js';
+import { ANNOTATIONS, annotationsOf, isConfigKey, keysByName, type SettingPath, shortName } from './table.js';
 import { annotationPath, type Annotated } from '../workloads/pod.js';
 import type { Subject } from '../workloads/subject.js';
 
@@ -13,11 +15,11 @@ export type Settings = ReadonlyMap<SettingPath, { readonly key: string; readonly
 const ORDER = new Map([...ANNOTATIONS.keys()].map((key, index) => [key, index]));
 
 /** The settings of annotations that have been checked. A bad value sets nothing. */
-export function settingsOf(annotations: Tree): Settings {
+export function settingsOf(release: Release, annotations: Tree): Settings {
   const settings = new Map<SettingPath, { key: string; value: unknown }>();
   const keys = Object.keys(annotations).filter((key) => ORDER.has(key));
   for (const key of keys.sort((a, b) => Number(ORDER.get(a)) - Number(ORDER.get(b)))) {
-    const [text, annotation] = [annotations[key], ANNOTATIONS.get(key)];
+    const [text, annotation] = [annotations[key], annotationsOf(release).get(key)];
     const value = typeof text === 'string' ? annotation?.form.parse(text) : undefined;
     if (annotation && value !== undefined) settings.set(annotation.path, { key, value });
   }
@@ -27,16 +29,20 @@ export function settingsOf(annotations: Tree): Settings {
 /** The same slip often stands in thousands of workloads, and finding what was meant is slow. */
 const meantKeys = boundedCache<string | undefined>(100);
 
-function unknownKey(key: string): string {
-  const name = shortName(key).slice(0, 100);
-  const match = meantKeys(name, () => KEYS_BY_NAME.get(nearest(name, KEYS_BY_NAME.keys()) ?? ''));
+function unknownKey(release: Release, key: string): string {
+  const [name, keys] = [shortName(key).slice(0, 100), keysByName(release)];
+  if (ANNOTATIONS.has(key)) {
+    const advice = keys.has(name) ? `Use ${keys.get(name)}.` : 'If you run another release, give it as linkerdVersion.';
+    return `${key} is not an annotation that Linkerd ${releaseName(release)} reads. ${advice}`;
+  }
+  const match = meantKeys(`${release.tag} ${name}`, () => keys.get(nearest(name, keys.keys()) ?? ''));
   return `${key} is not an annotation that Linkerd reads.${match === undefined ? '' : ` Did you mean ${match}?`}`;
 }
 
 /** What is wrong with one annotation, if it is Linkerd's and anything is. */
-function faultIn(key: string, value: unknown): Pick<Problem, 'severity' | 'message'> | undefined {
-  const form = ANNOTATIONS.get(key)?.form;
-  if (!form) return isConfigKey(key) ? { severity: 'warning', message: unknownKey(key) } : undefined;
+function faultIn(release: Release, key: string, value: unknown): Pick<Problem, 'severity' | 'message'> | undefined {
+  const form = annotationsOf(release).get(key)?.form;
+  if (!form) return isConfigKey(key) ? { severity: 'warning', message: unknownKey(release, key) } : undefined;
   const text = typeof value === 'object' ? undefined : String(value as string);
   if (text === undefined || form.parse(text) === undefined) {
     return { severity: 'error', message: `${key} must be ${form.expected}.${form.hint?.(text ?? '') ?? ''}` };
@@ -45,27 +51,36 @@ function faultIn(key: string, value: unknown): Pick<Problem, 'severity' | 'messa
   return { severity: 'error', message: `${key} must be text, as every annotation must. Put its value in quotes.` };
 }
 
-export function checkAnnotations(subject: Subject, metadata: Annotated, annotations = metadata.annotations): void {
+export function checkAnnotations(
+  release: Release,
+  subject: Subject,
+  metadata: Annotated,
+  annotations = metadata.annotations,
+): void {
   for (const key of Object.keys(annotations)) {
-    const fault = faultIn(key, annotations[key]);
+    const fault = faultIn(release, key, annotations[key]);
     if (fault) subject[fault.severity === 'error' ? 'refuse' : 'warn'](annotationPath(metadata, key), fault.message);
   }
 }
 
 /** The annotations that a caller asks for, checked and under their full keys. */
-export function requestedAnnotations(given: Readonly<Record<string, string>> = {}): {
+export function requestedAnnotations(
+  release: Release,
+  given: Readonly<Record<string, string>> = {},
+): {
   annotations: Record<string, string>;
   warnings: Problem[];
 } {
   const problems: Problem[] = [];
   const entries = Object.entries(given).map(([name, value]): [string, string] => {
-    const key = KEYS_BY_NAME.get(name) ?? name;
+    const key =
+      keysByName(release).get(name) ?? [...ANNOTATIONS.keys()].find((known) => shortName(known) === name) ?? name;
     const note = (message: string, severity: Problem['severity'] = 'error'): number =>
       problems.push({ severity, code: 'workload', path: `annotations.${name}`, message });
-    const fault = faultIn(key, value);
+    const fault = faultIn(release, key, value);
     if (fault) note(fault.message, fault.severity);
     if (!key.includes('/')) {
-      note(`${name} is not one of Linkerd's annotations.${didYouMean(name, KEYS_BY_NAME.keys())}`);
+      note(`${name} is not one of Linkerd's annotations.${didYouMean(name, keysByName(release).keys())}`);
     } else if (!isAnnotationKey(key)) note(`${name} is not a valid key for an annotation.`);
     else if (typeof value !== 'string' && fault?.severity !== 'error') note(`${name} must be text.`);
     return [key, value];

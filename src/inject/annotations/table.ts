@@ -1,3 +1,5 @@
+import type { Release } from '../../linkerd/releases/release.js';
+import { oncePer } from '../../once.js';
 import type { Tree } from '../../tree.js';
 import type { RootValues } from '../../values/types.js';
 import * as forms from './forms.js';
@@ -40,6 +42,8 @@ const ROWS: readonly Row[] = [
   ['proxy-image', 'proxy.image.name', forms.imageName],
   ['proxy-version', 'proxy.image.version', forms.imageTag],
   ['image-pull-policy', 'proxy.image.pullPolicy', forms.pullPolicy],
+  ['init-image', 'proxyInit.image.name', forms.imageName],
+  ['init-image-version', 'proxyInit.image.version', forms.requiredImageTag],
   ['enable-debug-sidecar', 'debug', forms.boolean],
   ['debug-image', 'debugContainer.image.name', forms.imageName, 'pod only'],
   ['debug-image-version', 'debugContainer.image.version', forms.imageTag, 'pod only'],
@@ -94,7 +98,7 @@ const ROWS: readonly Row[] = [
   ['proxy-additional-env', 'proxy.additionalEnv', forms.variables],
 ];
 
-/** Every annotation that Linkerd's injector reads, by its key. */
+/** Every annotation that the injector of any release reads, by its key. */
 export const ANNOTATIONS: ReadonlyMap<string, Annotation> = new Map(
   ROWS.map(([name, path, form, scope]) => [
     name.includes('/') ? name : CONFIG + name,
@@ -102,26 +106,36 @@ export const ANNOTATIONS: ReadonlyMap<string, Annotation> = new Map(
   ]),
 );
 
-export const isForPodsOnly = (key: string): boolean => ANNOTATIONS.get(key)?.inherited === false;
+/** Those that one release's injector reads. */
+export const annotationsOf = oncePer(
+  ({ unknownAnnotations, inheritedAnnotations }: Release): ReadonlyMap<string, Annotation> =>
+    new Map(
+      [...ANNOTATIONS]
+        .filter(([key]) => !unknownAnnotations.includes(key))
+        .map(([key, row]) => [key, { ...row, inherited: row.inherited || inheritedAnnotations.includes(key) }]),
+    ),
+);
+
+export const isForPodsOnly = (release: Release, key: string): boolean =>
+  annotationsOf(release).get(key)?.inherited === false;
 
 /** Those of a Namespace's annotations that the injector copies to a pod. */
-export const inheritedFrom = (annotations: Tree): Tree =>
-  Object.fromEntries(Object.entries(annotations).filter(([key]) => ANNOTATIONS.get(key)?.inherited));
+export const inheritedFrom = (release: Release, annotations: Tree): Tree =>
+  Object.fromEntries(Object.entries(annotations).filter(([key]) => annotationsOf(release).get(key)?.inherited));
 
 export const isConfigKey = (key: string): boolean => /^config\.(?:alpha\.|beta\.)?linkerd\.io\//.test(key);
 
 export const shortName = (key: string): string => key.slice(key.indexOf('/') + 1);
 
 /** The key that each short name stands for. */
-export const KEYS_BY_NAME: ReadonlyMap<string, string> = new Map(
-  [...ANNOTATIONS.keys()].map((key) => [shortName(key), key]),
+export const keysByName = oncePer(
+  (release: Release): ReadonlyMap<string, string> =>
+    new Map([...annotationsOf(release).keys()].map((key) => [shortName(key), key])),
 );
 
 /** The injector puts what it copies from a Namespace between the quotes of its JSON patch, and escapes nothing. */
-export const keysThatBreakThePatch = (own: Tree, all: Tree): string[] =>
-  Object.keys(all).filter(
-    (key) => ANNOTATIONS.get(key)?.inherited && !Object.hasOwn(own, key) && /["\n]/.test(String(all[key])),
-  );
+export const keysThatBreakThePatch = (release: Release, own: Tree, all: Tree): string[] =>
+  Object.keys(inheritedFrom(release, all)).filter((key) => !Object.hasOwn(own, key) && /["\n]/.test(String(all[key])));
 
 export const brokenPatchWarning = (key: string): string =>
   `The injector fails on a pod that inherits a ${key} with a quote or a line break in it, and adds no proxy. Give the pod template that annotation too.`;

@@ -45,7 +45,7 @@ export function proxyAdder(values: RootValues): (meshed: Meshed, kind: Kind, fou
   const madeHere = createdBy(values);
   return (meshed, kind, found) => {
     const { subject, pod, settings } = meshed;
-    const overrides = overridesFor(values, pod, settings);
+    const overrides = overridesFor(values, meshed);
     const hasDebug = settings.get('debug')?.value === true;
     if (hasControlPlaneProxy(found)) {
       subject.warn(
@@ -58,7 +58,7 @@ export function proxyAdder(values: RootValues): (meshed: Meshed, kind: Kind, fou
         containers: [...found.containers.filter(({ name }) => name !== DEBUG), ...debug],
       };
     }
-    const parts = writer.parts(overrides, podFacts(pod, settings));
+    const parts = writer.parts(overrides, podFacts(meshed));
     const own = without(pod.annotations, pod.annotations[INJECT] === 'enabled' ? [INJECT] : []);
     const labels = labelsFor(meshed, kind, values.namespace);
     return Object.assign(withProxy(pod, parts, hasDebug), {

@@ -1,10 +1,12 @@
+import type { Release } from '../../linkerd/releases/release.js';
 import { type Tree, valueAt } from '../../tree.js';
 import type { PodFacts } from '../../proxy/sidecar.js';
 import type { RootValues } from '../../values/types.js';
 import { parseQuantity } from '../../formats/units.js';
 import { withValueAt } from '../workloads/copies.js';
 import { tokenMount } from '../workloads/obstacles.js';
-import { allContainers, type Pod, portsOf } from '../workloads/pod.js';
+import { type Pod, portsOf, servingContainers } from '../workloads/pod.js';
+import type { Meshed } from '../workloads/pod-checks.js';
 import type { Settings } from '../annotations/settings.js';
 import { isValuePath, type ValuePath } from '../annotations/table.js';
 
@@ -21,8 +23,8 @@ const byName = (...lists: unknown[]): Tree[] => [
   ...new Map(lists.flatMap((list) => (list ?? []) as Tree[]).map((item) => [item.name, item])).values(),
 ];
 
-function numberedPorts(list: string, pod: Pod): string {
-  const numbers = new Map(portsOf(pod).map(({ name, containerPort }) => [name, containerPort]));
+function numberedPorts(list: string, ports: readonly Tree[]): string {
+  const numbers = new Map(ports.map(({ name, containerPort }) => [name, containerPort]));
   return list
     .split(',')
     .map((port) => (numbers.has(port) ? String(numbers.get(port)) : port))
@@ -66,13 +68,20 @@ function workerThreads({ proxy }: RootValues, settings: Settings): Tree {
 }
 
 /** `inheritedEnv` is a Namespace's additional variables, which stand between the values' and the pod's. */
-export function overridesFor(values: RootValues, pod: Pod, settings: Settings, inheritedEnv?: unknown): Overrides {
+export function overridesFor(
+  values: RootValues,
+  { release, pod, settings }: Meshed,
+  inheritedEnv?: unknown,
+): Overrides {
   const overrides = capabilityOverrides(values, pod);
   for (const [path, { value }] of settings) {
-    if (path === 'proxy.opaquePorts') overrides.push([path, numberedPorts(value as string, pod)]);
+    if (path === 'proxy.opaquePorts') overrides.push([path, numberedPorts(value as string, portsOf(release, pod))]);
     else if (path === 'proxy.additionalEnv')
       overrides.push([path, byName(values.proxy.additionalEnv, inheritedEnv, value)]);
     else if (isValuePath(path)) overrides.push([path, value]);
+    // Where linkerd-init has an image of its own, one annotation sets both policies.
+    if (path === 'proxy.image.pullPolicy' && values.proxyInit.image)
+      overrides.push(['proxyInit.image.pullPolicy', value]);
   }
   overrides.push(['proxy.runtime.workers', workerThreads(values, settings)]);
   const { enabled, labels } = values.proxy.tracing;
@@ -84,16 +93,17 @@ export const withOverrides = (values: RootValues, overrides: Overrides): RootVal
   overrides.reduce((tree, [path, value]) => withValueAt(tree, path.split('.'), value), values);
 
 /** Declared ports and those of HTTP probes, sorted as text, which is how the injector lists them. */
-function inboundPorts(pod: Pod): string {
-  const ports = new Set(portsOf(pod).map(({ containerPort }) => containerPort));
-  for (const container of allContainers(pod)) for (const path of PROBE_PORTS) ports.add(valueAt(container, path));
+function inboundPorts(release: Release, pod: Pod): string {
+  const ports = new Set(portsOf(release, pod).map(({ containerPort }) => containerPort));
+  for (const container of servingContainers(release, pod))
+    for (const path of PROBE_PORTS) ports.add(valueAt(container, path));
   return [...ports].filter(Number.isInteger).map(String).sort().join(',');
 }
 
-export function podFacts(pod: Pod, settings: Settings): PodFacts {
+export function podFacts({ release, pod, settings }: Meshed): PodFacts {
   const mount = tokenMount(pod);
   return {
-    inboundPorts: (settings.get('inboundPorts')?.value as string | undefined) ?? inboundPorts(pod),
+    inboundPorts: (settings.get('inboundPorts')?.value as string | undefined) ?? inboundPorts(release, pod),
     isGateway: settings.get('gateway')?.value === true,
     isIngress: settings.get('inject')?.value === 'ingress',
     serviceAccountMount: mount && {

@@ -16,7 +16,7 @@ export interface ProxyParts {
   readonly values: RootValues;
   readonly annotations: Tree;
   readonly init: object;
-  readonly proxy: WrittenItem;
+  readonly proxy: object;
   readonly volumes: readonly { readonly name?: unknown }[];
 }
 

@@ -1,17 +1,13 @@
 // What Linkerd's running injector does to a Pod or a Service, where that differs from manual mode.
 
 import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../proxy/sidecar.js';
-import { type Tree, valueAt } from '../../tree.js';
-import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
+import { type Tree } from '../../tree.js';
 import type { RootValues } from '../../values/types.js';
-import { WrittenItem } from '../../yaml/written-item.js';
-import { ANNOTATIONS, inheritedFrom, OPAQUE_PORTS } from '../annotations/table.js';
-import { INJECT, POD_INFO, PROXY, PROXY_INIT, wantsProxy } from '../annotations/marks.js';
-import { joined } from '../workloads/copies.js';
+import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';
+import { INJECT, PROXY, PROXY_INIT, wantsProxy } from '../annotations/marks.js';
 import { isKnownToInjector, obstaclesIn } from '../workloads/obstacles.js';
-import { allContainers, mapsIn, type Metadata, type Pod } from '../workloads/pod.js';
+import { allContainers, type Metadata, type Pod } from '../workloads/pod.js';
 import type { Overrides } from '../manual/pod-values.js';
-import type { ProxyParts } from '../manual/proxy-writer.js';
 import { rejectedLabel } from './selector.js';
 
 export interface NamespaceView {
@@ -64,9 +60,6 @@ export function whyNotInjected(values: RootValues, pod: Pod, namespace: Namespac
   return [...[whyNotAsked(pod, namespace) ?? []].flat(), ...obstaclesIn(pod, surroundings).map(({ reason }) => reason)];
 }
 
-export const inheritedAnnotations = (own: Tree, namespace: NamespaceView): Tree =>
-  joined(own, inheritedFrom(namespace.annotations), own);
-
 /** Where the injector goes by something else than the values and the pod's annotations. */
 export function injectorOverrides(values: RootValues): Overrides {
   const { cniEnabled, networkValidator, proxy, proxyInit } = values;
@@ -95,30 +88,4 @@ export function withOpaquePorts(
   const opaque =
     namespace.annotations[OPAQUE_PORTS] ?? (matching.length > 0 ? matching.map(([port]) => port).join(',') : undefined);
   return opaque === undefined ? annotations : { ...annotations, [OPAQUE_PORTS]: opaque };
-}
-
-/** Go writes 1000680000 as 1.00068e+09. */
-const asGoFloat = (text: unknown): unknown =>
-  Number(text) < FLOAT_THRESHOLD
-    ? text
-    : Number(text)
-        .toExponential()
-        .replace(/\+(\d)$/, '+0$1');
-
-const valueOf = (part: object): Tree => (part instanceof WrittenItem ? part.toJSON() : part) as Tree;
-
-/** The injector's own templates leave a pod's annotations out of linkerd-podinfo, and print large IDs as floats. */
-export function asInjectorWrites(parts: ProxyParts): ProxyParts {
-  const { proxy, cniEnabled } = parts.values;
-  const volumes = parts.volumes.map((volume) => {
-    if (volume.name !== POD_INFO) return volume;
-    const items = mapsIn(valueAt(valueOf(volume), ['downwardAPI', 'items'])).filter(({ path }) => path === 'labels');
-    return { name: POD_INFO, downwardAPI: { items } };
-  });
-  if (cniEnabled || Math.max(proxy.uid, proxy.gid) < FLOAT_THRESHOLD) return { ...parts, volumes };
-  const init = valueOf(parts.init);
-  const args = (init.args as string[]).map((arg, index, all) =>
-    /^--proxy-[ug]id$/.test(all[index - 1] ?? '') ? asGoFloat(arg) : arg,
-  );
-  return { ...parts, volumes, init: { ...init, args } };
 }

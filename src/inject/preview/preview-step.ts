@@ -1,12 +1,17 @@
+import type { Release } from '../../linkerd/releases/release.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import type { RootValues } from '../../values/types.js';
-import { brokenPatchWarning, keysThatBreakThePatch, OPAQUE_PORTS, POD_INBOUND_PORTS } from '../annotations/table.js';
-import type { Namespaces } from '../workloads/namespaces.js';
-import { without } from '../workloads/copies.js';
 import {
-  asInjectorWrites,
-  inheritedAnnotations,
+  brokenPatchWarning,
+  inheritedFrom,
+  keysThatBreakThePatch,
+  OPAQUE_PORTS,
+  POD_INBOUND_PORTS,
+} from '../annotations/table.js';
+import type { Namespaces } from '../workloads/namespaces.js';
+import { joined, without } from '../workloads/copies.js';
+import {
   injectorOverrides,
   type NamespaceView,
   namespaceView,
@@ -14,6 +19,7 @@ import {
   whyNotInjected,
   withOpaquePorts,
 } from './injector.js';
+import { asInjectorWrites } from './injector-templates.js';
 import type { Kind } from '../workloads/kinds.js';
 import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../annotations/marks.js';
 import {
@@ -34,6 +40,7 @@ import { checkAnnotations, settingsOf } from '../annotations/settings.js';
 import { type Outcome, skipped, type Step, type Subject } from '../workloads/subject.js';
 
 export interface Previewing {
+  readonly release: Release;
   readonly values: RootValues;
   readonly namespaces: Namespaces;
   /** The namespace of objects that state none. */
@@ -76,35 +83,35 @@ function podOf(subject: Subject, pod: Pod, namespace: NamespaceView): Tree {
 }
 
 function injected(
-  { values, writer }: Previewing,
+  { release, values, writer }: Previewing,
   subject: Subject,
   kind: Kind,
   own: Pod,
   pod: Pod,
   namespace: NamespaceView,
 ): PodChanges {
-  checkAnnotations(subject, own);
+  checkAnnotations(release, subject, own);
   if (Object.hasOwn(pod.annotations, POD_INBOUND_PORTS)) {
     subject.warn(
       annotationPath(pod, POD_INBOUND_PORTS),
       `The injector ignores ${POD_INBOUND_PORTS}, and lists the pod's own ports.`,
     );
   }
-  for (const key of keysThatBreakThePatch(own.annotations, pod.annotations)) {
+  for (const key of keysThatBreakThePatch(release, own.annotations, pod.annotations)) {
     subject.warn(annotationPath(pod, key), brokenPatchWarning(key));
   }
-  const settings = settingsOf(without(pod.annotations, [POD_INBOUND_PORTS]));
-  checkMeshed({ subject, pod, settings, values }, own.annotations);
+  const settings = settingsOf(release, without(pod.annotations, [POD_INBOUND_PORTS]));
+  const meshed = { subject, pod, settings, release, values };
+  checkMeshed(meshed, own.annotations);
   warnOfPodSecurity(subject, values, namespace.labels);
   if (subject.isRefused) return {};
   const overrides = overridesFor(
     values,
-    pod,
-    settings,
-    settingsOf(namespace.annotations).get('proxy.additionalEnv')?.value,
+    meshed,
+    settingsOf(release, namespace.annotations).get('proxy.additionalEnv')?.value,
   );
   overrides.push(...injectorOverrides(values));
-  const parts = asInjectorWrites(writer().parts(overrides, podFacts(pod, settings)));
+  const parts = asInjectorWrites(release, writer().parts(overrides, podFacts(meshed)));
   for (const { key, value } of (['proxy.uid', 'proxy.gid'] as const).flatMap((path) => settings.get(path) ?? [])) {
     if (values.cniEnabled || Number(value) < FLOAT_THRESHOLD) continue;
     subject.warn(
@@ -129,7 +136,7 @@ function injected(
 }
 
 function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): Outcome {
-  const { values, namespaces, show } = previewing;
+  const { release, values, namespaces, show } = previewing;
   const pod = readPod(subject, kind);
   if (!pod) return skipped(NO_TEMPLATE);
   const namespace = namespaceOf(previewing, subject);
@@ -139,7 +146,7 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
   };
   const notCalled = whyNotCalled(values, namespace, pod.labels);
   if (notCalled) return shown({}, skipped(notCalled));
-  const ports = portsOf(pod).map(({ containerPort }) => [containerPort, containerPort]);
+  const ports = portsOf(release, pod).map(({ containerPort }) => [containerPort, containerPort]);
   const reasons = whyNotInjected(values, pod, namespace, namespaces.mountsToken(namespace.name, pod.spec));
   if (reasons.length > 0) {
     return shown(
@@ -147,7 +154,8 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
       skipped(reasons.join(' ')),
     );
   }
-  const annotations = withOpaquePorts(values, inheritedAnnotations(pod.annotations, namespace), namespace, ports);
+  const inherited = without(inheritedFrom(release, namespace.annotations), Object.keys(pod.annotations));
+  const annotations = withOpaquePorts(values, joined(pod.annotations, inherited), namespace, ports);
   const reason = pod.annotations[INJECT] ? `It has ${INJECT}.` : `Its Namespace ${namespace.name} has ${INJECT}.`;
   return shown(injected(previewing, subject, kind, pod, { ...pod, annotations }, namespace), {
     result: 'injected',
@@ -158,7 +166,7 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
 function previewService(previewing: Previewing, subject: Subject): Outcome {
   const { values, show } = previewing;
   const metadata = readMetadata(subject);
-  checkAnnotations(subject, metadata);
+  checkAnnotations(previewing.release, subject, metadata);
   const namespace = namespaceOf(previewing, subject);
   const notCalled = whyNotCalled(values, namespace, metadata.labels);
   const ports = mapsIn(valueAt(subject.object, ['spec', 'ports'])).map(({ port, targetPort }) => [
@@ -185,7 +193,7 @@ export const previewStep =
     if (kind.role === 'namespace') {
       const metadata = readMetadata(subject);
       // An invalid inject annotation is reported with each pod that it leaves unmeshed.
-      checkAnnotations(subject, metadata, without(metadata.annotations, [INJECT]));
+      checkAnnotations(previewing.release, subject, metadata, without(metadata.annotations, [INJECT]));
     }
     return skipped('The injector reads it, but does not change it.');
   };

@@ -24,11 +24,18 @@ const FORMS: Forms<PreviewOptions> = { namespace: ["a namespace's name", isText]
 export function previewRun(options: PreviewOptions): { run: Run; takeShown: () => Tree[] } {
   const { namespace = 'default', podTemplates } = options;
   if (!isDnsLabel(namespace)) throw refusal(`${namespace} is not a valid name for a namespace.`);
-  const { values, warnings } = checkInstall(options, false);
+  const { release, values, warnings } = checkInstall(options, false);
   const namespaces = new Namespaces(namespace);
   const writer = once(() => new ProxyWriter(checkInstall(options, true).values));
   const shown: Tree[] = [];
-  const step = previewStep({ values, namespaces, assumed: namespace, writer, show: (object) => shown.push(object) });
+  const step = previewStep({
+    release,
+    values,
+    namespaces,
+    assumed: namespace,
+    writer,
+    show: (object) => shown.push(object),
+  });
   return { run: new Run(step, { podTemplates, warnings, namespaces }), takeShown: () => shown.splice(0) };
 }
 

@@ -1,9 +1,10 @@
+import type { Release } from '../../linkerd/releases/release.js';
 import { isEmpty, type Path, type Tree, valueAt } from '../../tree.js';
 import { parseQuantity } from '../../formats/units.js';
 import { isPortName } from '../annotations/forms.js';
 import { annotationPath, mapsIn, type Pod, portsOf } from './pod.js';
 import type { Settings } from '../annotations/settings.js';
-import type { ValuePath } from '../annotations/table.js';
+import { keysByName, type ValuePath } from '../annotations/table.js';
 import type { Subject } from './subject.js';
 
 /** The values that the checks read where none are given. A test holds them to the chart's defaults. */
@@ -19,6 +20,7 @@ const place = (path: ValuePath): Place => [path, path.split('.')];
 
 const UID = place('proxy.uid');
 const NATIVE_SIDECAR = place('proxy.nativeSidecar');
+const WAIT = place('proxy.waitBeforeExitSeconds');
 const SHUTDOWN_ENDPOINT = place('proxy.enableShutdownEndpoint');
 const PORT_ROLES = ['admin', 'control', 'inbound', 'outbound'] as const;
 const PORTS = PORT_ROLES.map((role) => place(`proxy.ports.${role}`));
@@ -35,6 +37,7 @@ export interface Meshed {
   readonly settings: Settings;
   /** The Namespace's settings, where the injector will add them under the pod's. */
   readonly inherited?: Settings;
+  readonly release: Release;
   readonly values: object;
 }
 
@@ -72,7 +75,7 @@ function checkContainers(meshed: Meshed, list: 'initContainers' | 'containers', 
 
 /** Faults that no annotation shows alone. */
 function checkSettings(meshed: Meshed, proxyPorts: readonly unknown[]): void {
-  const { subject, pod, settings, values } = meshed;
+  const { subject, pod, settings, release, values } = meshed;
   const refuse = (path: ValuePath, message: string): void => {
     const key = settings.get(path)?.key;
     if (key !== undefined) subject.refuse(annotationPath(pod, key), `${key} ${message}`);
@@ -89,6 +92,12 @@ function checkSettings(meshed: Meshed, proxyPorts: readonly unknown[]): void {
   }
   if (settings.get('proxy.uid')?.value === 0 && isEmpty(valueAt(values, ['proxy', 'securityContext']))) {
     refuse('proxy.uid', 'is 0, but the proxy must not run as root, so the pod would not start. Choose another.');
+  }
+  if (!release.nativeSidecarCanWait && effective(meshed, NATIVE_SIDECAR) && effective(meshed, WAIT)) {
+    refuse(
+      settings.has(WAIT[0]) ? WAIT[0] : NATIVE_SIDECAR[0],
+      `makes the proxy a native sidecar that waits before it exits, on which the injector of ${release.tag} fails. Remove one of the two settings.`,
+    );
   }
   const isRootless = valueAt(values, ['proxyInit', 'runAsRoot']) === false && !valueAt(values, ['cniEnabled']);
   if (isRootless && settings.get('proxyInit.closeWaitTimeoutSecs')?.value) {
@@ -115,7 +124,7 @@ function warnOfEndlessJob(meshed: Meshed): void {
   if (!runsToAnEnd || effective(meshed, NATIVE_SIDECAR) || effective(meshed, SHUTDOWN_ENDPOINT)) return;
   subject.warn(
     [...pod.path, 'spec'],
-    'It would never finish, as its proxy is not a native sidecar and keeps running. Set the annotation proxy-enable-native-sidecar to "true".',
+    `It would never finish, as its proxy is not a native sidecar and keeps running. Set ${keysByName(meshed.release).get('proxy-enable-native-sidecar')} to "true".`,
   );
 }
 
@@ -139,7 +148,7 @@ export function checkMeshed(meshed: Meshed, ownAnnotations: Tree = meshed.pod.an
   const opaque = settings.get('proxy.opaquePorts');
   // A Namespace may name ports that only some of its pods have.
   if (opaque && Object.hasOwn(ownAnnotations, opaque.key)) {
-    checkPortNames(subject, annotationPath(pod, opaque.key), opaque.value, portsOf(pod));
+    checkPortNames(subject, annotationPath(pod, opaque.key), opaque.value, portsOf(meshed.release, pod));
   }
   warnOfEndlessJob(meshed);
   checkContainers(meshed, 'initContainers', proxyPorts);

@@ -1,3 +1,4 @@
+import type { Release } from '../../linkerd/releases/release.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../tree.js';
 import { withEntry, without, withValueAt } from './copies.js';
 import type { Kind } from './kinds.js';
@@ -60,9 +61,13 @@ export const mapsIn = (list: unknown): Tree[] => (Array.isArray(list) ? list.fil
 
 export const allContainers = (pod: Pod): Tree[] => [...pod.initContainers, ...pod.containers];
 
-export function portsOf(pod: Pod): Tree[] {
+/** The containers in which a release's injector looks for ports. */
+export const servingContainers = (release: Release, pod: Pod): readonly Tree[] =>
+  release.readsInitContainerPorts ? allContainers(pod) : pod.containers;
+
+export function portsOf(release: Release, pod: Pod): Tree[] {
   const ports: Tree[] = [];
-  for (const container of allContainers(pod)) for (const port of mapsIn(container.ports)) ports.push(port);
+  for (const container of servingContainers(release, pod)) for (const port of mapsIn(container.ports)) ports.push(port);
   return ports;
 }
 

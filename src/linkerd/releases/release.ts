@@ -15,8 +15,14 @@ export interface Release extends ProxyTls {
   readonly liveKeys: readonly string[];
   /** Annotations of the table in src/inject that its injector does not know, by their whole keys. */
   readonly unknownAnnotations: readonly string[];
+  /** Those that its injector copies from a Namespace, though the table has them for pods only. */
+  readonly inheritedAnnotations: readonly string[];
   /** Whether a proxy can be a native sidecar and have `waitBeforeExitSeconds` too. */
   readonly nativeSidecarCanWait: boolean;
   /** Whether its injector counts the ports of init containers among a pod's. */
   readonly readsInitContainerPorts: boolean;
+  /** Whether its injector gives a tracing proxy the volume linkerd-podinfo. */
+  readonly injectsPodInfo: boolean;
+  /** The value with which its injector ends the identity of the trace collector. */
+  readonly collectorDomain: 'identityTrustDomain' | 'clusterDomain';
 }

@@ -7,8 +7,11 @@ export const NEWEST: Release = {
   defaults: {},
   liveKeys: [],
   unknownAnnotations: ['config.linkerd.io/init-image', 'config.linkerd.io/init-image-version'],
+  inheritedAnnotations: [],
   nativeSidecarCanWait: true,
   readsInitContainerPorts: true,
+  injectsPodInfo: true,
+  collectorDomain: 'identityTrustDomain',
   verifiesEcdsaSha512: true,
 };
 
@@ -17,6 +20,7 @@ const RELEASE_2_20: Release = {
   tag: 'edge-26.6.3',
   number: '2.20',
   defaults: { cni: { image: { version: 'v1.6.8' } } },
+  collectorDomain: 'clusterDomain',
 };
 
 const RELEASE_2_19: Release = {
@@ -30,8 +34,11 @@ const RELEASE_2_19: Release = {
   },
   liveKeys: ['proxyInit.image'],
   unknownAnnotations: ['config.linkerd.io/proxy-additional-env', 'config.linkerd.io/proxy-enable-native-sidecar'],
+  inheritedAnnotations: ['config.beta.linkerd.io/proxy-enable-native-sidecar'],
   nativeSidecarCanWait: false,
   readsInitContainerPorts: false,
+  injectsPodInfo: false,
+  collectorDomain: 'clusterDomain',
   verifiesEcdsaSha512: false,
 };
 

@@ -1,0 +1,54 @@
+// Where the running injector's own templates write something else than our proxy partial.
+
+import type { Release } from '../../linkerd/releases/release.js';
+import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
+import { type Tree, valueAt } from '../../tree.js';
+import { WrittenItem } from '../../yaml/written-item.js';
+import { POD_INFO } from '../annotations/marks.js';
+import type { ProxyParts } from '../manual/proxy-writer.js';
+import { mapsIn } from '../workloads/pod.js';
+
+const valueOf = (part: object): Tree => (part instanceof WrittenItem ? part.toJSON() : part) as Tree;
+
+/** Go writes 1000680000 as 1.00068e+09. */
+const asGoFloat = (text: string): string =>
+  Number(text) < FLOAT_THRESHOLD
+    ? text
+    : Number(text)
+        .toExponential()
+        .replace(/\+(\d)$/, '+0$1');
+
+function withLargeIdsAsFloats(parts: ProxyParts): ProxyParts {
+  const { proxy, cniEnabled } = parts.values;
+  if (cniEnabled || Math.max(proxy.uid, proxy.gid) < FLOAT_THRESHOLD) return parts;
+  const init = valueOf(parts.init);
+  const args = (init.args as string[]).map((arg, index, all) =>
+    /^--proxy-[ug]id$/.test(all[index - 1] ?? '') ? asGoFloat(arg) : arg,
+  );
+  return { ...parts, init: { ...init, args } };
+}
+
+/** linkerd-podinfo holds a pod's labels without its annotations, in a release that has it at all. */
+function withTracing(release: Release, parts: ProxyParts): ProxyParts {
+  const { values } = parts;
+  if (!values.proxy.tracing.enabled) return parts;
+  const isKept = ({ name }: { name?: unknown }): boolean => release.injectsPodInfo || name !== POD_INFO;
+  const volumes = parts.volumes.filter(isKept).map((volume) => {
+    if (volume.name !== POD_INFO) return volume;
+    const items = mapsIn(valueAt(valueOf(volume), ['downwardAPI', 'items'])).filter(({ path }) => path === 'labels');
+    return { name: POD_INFO, downwardAPI: { items } };
+  });
+  const proxy = valueOf(parts.proxy);
+  const env = mapsIn(proxy.env).map((variable) => {
+    const identity = variable.name === 'LINKERD2_PROXY_TRACE_COLLECTOR_SVC_NAME' ? String(variable.value) : '';
+    if (!identity.endsWith(values.identityTrustDomain)) return variable;
+    return {
+      ...variable,
+      value: identity.slice(0, -values.identityTrustDomain.length) + values[release.collectorDomain],
+    };
+  });
+  return { ...parts, volumes, proxy: { ...proxy, env, volumeMounts: mapsIn(proxy.volumeMounts).filter(isKept) } };
+}
+
+export const asInjectorWrites = (release: Release, parts: ProxyParts): ProxyParts =>
+  withTracing(release, withLargeIdsAsFloats(parts));
