@@ -45,7 +45,7 @@ function valuesOf(folder: ChartFolder, name: string): SourceValues | undefined {
 export function readCharts(): { core: SourceChart[]; extensions: SourceChart[] } {
   const read = (name: string): SourceChart => {
     const folder = readChartFolder(`charts/linkerd-${name}`);
-    const templates = compileTemplates(folder, argumentsOf(sharedPartials));
+    const templates = compileTemplates(folder, argumentsOf(sharedPartials), true);
     return { facts: factsOf(folder), templates, values: valuesOf(folder, name) };
   };
   const present = EXTENSION_ORDER.filter((name) => readdirSync('charts').includes(`linkerd-${name}`));

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { argumentsOf, type SourceValues } from '../../src/compiler/compile-chart.js';
 import { bundle } from './bundle.js';
 import { chartModules, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
+import { templateChecks } from './checked-templates.js';
 import { resolvedTypes } from './resolved-types.js';
 import { editorSchema, valuesTypes, wholeSchema } from './values-types.js';
 
@@ -29,6 +30,7 @@ export const PARTIAL_ARGUMENTS: Record<string, string[]> = ${parsedJson(argument
 const { core, extensions } = readCharts();
 const charts = [...core, ...extensions];
 for (const [name, code] of charts.flatMap((chart) => Object.entries(chartModules(chart)))) generate(name, code);
+for (const [name, code] of templateChecks(charts)) generate(name, code);
 generate('resolved-values', resolvedTypes(charts));
 
 const { 'control-plane': root, ...subtrees } = Object.fromEntries(

@@ -14,9 +14,11 @@ const SCALARS: Readonly<Record<string, string>> = {
   string: 'string',
 };
 
-/** A map is made wherever a value within it follows another. */
-const inherits = (schema: Schema): boolean =>
-  !isCollection(schema) && (Boolean(schema['x-inherits']) || Object.values(schema.properties ?? {}).some(inherits));
+/** Whether it is, or holds, a single value that follows another which is always there. */
+function inherits(schema: Schema): boolean {
+  if (schema.properties) return Object.values(schema.properties).some(inherits);
+  return !isCollection(schema) && !schema['x-secret'] && Boolean(schema['x-inherits']);
+}
 
 function mapType(schema: Schema, defaults: unknown, removable: boolean): string {
   const fields = Object.entries(schema.properties ?? {}).map(([key, child]) => {

@@ -59,18 +59,19 @@ function partialProblems({ file, partials }: CompiledTemplate, known: PartialArg
   });
 }
 
-/** Every `.hbs` file of a folder, by the name that `Chart.templates` gives it. */
+/** The name that `Chart.templates` gives a file. */
+export const templateName = (file: string): string => file.replace(/^templates\/(partials\/)?|\.hbs$/g, '');
+
+/** Every `.hbs` file of a folder, by name. */
 export function compileTemplates(
   { path, files }: ChartFolder,
   shared: PartialArguments,
+  isTypeChecked = false,
 ): Record<string, CompiledTemplate> {
   const templates = Object.fromEntries(
     Object.entries(files)
       .filter(([name]) => name.endsWith('.hbs'))
-      .map(([name, text]) => [
-        name.replace(/^templates\/(partials\/)?|\.hbs$/g, ''),
-        compileTemplate(text, `${path}/${name}`),
-      ]),
+      .map(([name, text]) => [templateName(name), compileTemplate(text, `${path}/${name}`, isTypeChecked)]),
   );
   const known = { ...shared, ...argumentsOf(templates) };
   refuseErrors(Object.values(templates).flatMap((template) => partialProblems(template, known)));

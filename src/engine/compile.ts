@@ -25,18 +25,24 @@ function syntaxError(error: Error & { lineNumber?: number }, file: string): Inpu
   return refusal(`This is not valid Handlebars: ${reason}`, { file, line });
 }
 
-export function compileTemplate(text: string, file: string): CompiledTemplate {
+/** Handlebars' own types leave the kind of each node loose. */
+export const parse = (source: string): Program & hbs.AST.Program =>
+  environment.parseWithoutProcessing(source) as Program & hbs.AST.Program;
+
+/** `isTypeChecked` says that the compiler has checked every name that the template reads, so its code need not. */
+export function compileTemplate(text: string, file: string, isTypeChecked = false): CompiledTemplate {
   const lines = `${text
     .replace(/^\uFEFF/, '')
     .replaceAll('\r\n', '\n')
     .trimEnd()}\n`;
   // Handlebars leaves the indentation of a tag in the output when it closes an `else if`.
   const source = lines.replace(/^[ \t]+(?=\{\{(\/|else\b))/gm, '');
+  const options = { ...OPTIONS, isTypeChecked };
   const rewriter = new Rewriter(source, file);
   try {
-    const program = environment.parseWithoutProcessing(source);
-    rewriter.rewrite(program as unknown as Program);
-    const specification = environment.precompile(program, OPTIONS) as string;
+    const program = parse(source);
+    rewriter.rewrite(program);
+    const specification = environment.precompile(program, options) as string;
     return {
       file,
       code: `({ read, readOptional, plain, at, indent }) => (${specification})`,

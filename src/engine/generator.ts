@@ -5,6 +5,7 @@ import { WRITERS } from './writers.js';
 /** The part of Handlebars' code generator that is built on here. Code is a string, or a list of pieces of code. */
 interface Generator {
   compiler: unknown;
+  options: { isTypeChecked: boolean };
   source: {
     currentLocation: { start: { line: number } };
     functionCall(name: string, method: '', args: unknown[]): unknown;
@@ -43,6 +44,7 @@ class StrictGenerator extends environment.JavaScriptCompiler {
   override nameLookup(parent: unknown, name: string, type: string): unknown {
     const quoted = this.quotedString(name.replace(/\?$/, ''));
     if (type === 'helper' || type === 'partial') return [parent, '[', quoted, ']'];
+    if (this.options.isTypeChecked) return [parent, '?.[', quoted, ']'];
     return name.endsWith('?')
       ? this.call('readOptional', parent, quoted)
       : this.call('read', parent, quoted, this.line);

@@ -1,4 +1,4 @@
-import { sha256 } from '../digest.js';
+import { checksum } from '../digest.js';
 import { isEmpty, isTree, isTrue, type Tree, valueAt } from '../tree.js';
 import { parseDuration } from '../formats/units.js';
 import { writeYaml } from '../yaml/write.js';
@@ -95,7 +95,7 @@ export const HELPERS: Readonly<Record<string, Helper>> = {
   replace: (text, from, to) => textOf(text).split(textOf(from)).join(textOf(to)),
   trim: (text) => textOf(text).trim(),
   base64: (text) => Buffer.from(textOf(text)).toString('base64'),
-  sha256: (...values) => sha256(JSON.stringify(values)),
+  sha256: checksum,
   json: (value) => JSON.stringify(value, undefined, 2),
   yaml: (value) => writeYaml(value),
 

@@ -11,7 +11,7 @@ export interface PartialUse {
   readonly line: number;
 }
 
-export const BLOCKS = ['if', 'unless', 'each', 'with'];
+export const BLOCKS = ['if', 'unless', 'each', 'with', 'overridable'];
 const TAKE_NAMED_ARGUMENTS = ['map', 'env', 'flags', 'options'];
 const CALLABLE = [...Object.keys(HELPERS), 'include'];
 /** The hidden argument through which the body of a partial block keeps the names of the place where it is written. */
@@ -119,6 +119,7 @@ export class Rewriter {
     }
     const value = this.expression(subject);
     node.params = [name === 'if' || name === 'unless' ? callNode('isTrue', [value], node) : value];
+    if (name === 'overridable') node.params.push(textNode(this.beside(node)[0], node));
     this.statements(node.program, skeleton);
     this.statements(node.inverse, skeleton);
   }

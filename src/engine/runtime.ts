@@ -4,6 +4,7 @@ import { InputError, refusal } from '../problems.js';
 import { didYouMean } from '../suggest.js';
 import { isTrue, type Tree } from '../tree.js';
 import { HELPERS } from './helpers.js';
+import { overridden } from './overridable.js';
 import { WRITERS } from './writers.js';
 
 /** All that a template's code can reach, beside Handlebars' own blocks and partials. */
@@ -63,6 +64,12 @@ export function createRenderer(templates: Readonly<Record<string, Template>>): R
   }
   environment.registerHelper('include', (name: string, context: object, { data }: { data: Tree }) =>
     renderer(name, context, data),
+  );
+  environment.registerHelper(
+    'overridable',
+    function (this: unknown, overrides: unknown, spaces: string, { fn }: { fn: (context: unknown) => string }) {
+      return overridden(fn(this), overrides, spaces);
+    },
   );
   const renderer: Renderer = (name, context, data) => {
     const render = partials[name];

@@ -1,24 +1,52 @@
-import type { Tree } from '../tree.js';
-import { createdBy } from '../proxy/derived.js';
-import type { Install, Part, Webhook } from '../linkerd/install.js';
 import type { Chart } from '../charts/chart.js';
+import type { Install, Part, Webhook } from '../linkerd/install.js';
+import { createdBy } from '../proxy/derived.js';
+import type { Labels } from '../proxy/pod-metadata.js';
+import type { PublicValues, RootValues } from '../values/types.js';
 
-/** Adds the annotations by which cert-manager finds the CA to fill in. */
-function withAnnotations(webhook: Webhook): Tree {
+export interface WebhookData extends Webhook {
+  /** Those by which cert-manager finds the CA to fill in. */
+  readonly annotations: Labels;
+  /** What signs its certificate, if cert-manager looks after it. */
+  readonly issuer: object;
+}
+
+/** What a chart's templates read with an `@`. */
+export type TemplateData<Root = object, WebhookKey extends string = string> = {
+  readonly root: Root;
+  readonly linkerd: PublicValues;
+  readonly chart: {
+    readonly name: string;
+    readonly version: string;
+    readonly namespace: string;
+    readonly labels: Labels;
+    readonly componentLabel: string;
+    readonly commonLabels: unknown;
+    readonly imagePullSecrets: unknown;
+    readonly createdBy: Labels;
+    /** The label of a Namespace that holds meshed pods. */
+    readonly podSecurity: Labels;
+    readonly webhooks: Readonly<Record<WebhookKey, WebhookData>>;
+  };
+};
+
+const OWN_WEBHOOK_CA = { kind: 'Issuer', name: 'linkerd-webhook-ca' };
+
+function webhookData(webhook: Webhook, { certManager: { webhookIssuerRef } }: RootValues): WebhookData {
   const annotations = {
     'cert-manager.io/inject-ca-from': webhook.injectCaFrom || undefined,
     'cert-manager.io/inject-ca-from-secret': webhook.injectCaFromSecret || undefined,
   };
-  return { ...webhook, annotations };
+  return { ...webhook, annotations, issuer: webhookIssuerRef?.name ? webhookIssuerRef : OWN_WEBHOOK_CA };
 }
 
-/** What a chart's templates read with an `@`. The core's charts share one part: the control plane. */
+/** The core's charts share one part: the control plane. */
 export function templateData(
   { values, publicValues }: Install,
   chart: Chart,
   part: Pick<Part, 'prefix' | 'values' | 'webhooks'>,
   root: object = part.values,
-): Tree {
+): TemplateData {
   const isCore = part.prefix.length === 0;
   return {
     root,
@@ -26,13 +54,15 @@ export function templateData(
     chart: {
       name: chart.name,
       version: chart.version,
-      namespace: part.values.namespace,
+      namespace: part.values.namespace as string,
       labels: isCore ? { 'linkerd.io/control-plane-ns': values.namespace } : chart.labels,
       componentLabel: chart.componentLabel,
       commonLabels: part.values.commonLabels,
       imagePullSecrets: part.values.imagePullSecrets,
       createdBy: createdBy(values),
-      webhooks: Object.fromEntries(part.webhooks.map((webhook) => [webhook.key, withAnnotations(webhook)])),
+      // linkerd-init needs NET_ADMIN, which only the privileged level allows.
+      podSecurity: { 'pod-security.kubernetes.io/enforce': values.cniEnabled ? 'restricted' : 'privileged' },
+      webhooks: Object.fromEntries(part.webhooks.map((webhook) => [webhook.key, webhookData(webhook, values)])),
     },
   };
 }

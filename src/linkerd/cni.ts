@@ -1,7 +1,7 @@
 import { chartModule } from './module.js';
 import type { Part } from './install.js';
 import { CHART } from '../generated/charts/cni.js';
-import { anyAddress } from '../proxy/sidecar.js';
+import { anyAddress } from '../proxy/derived.js';
 import { eachPort, parsePorts } from '../formats/ports.js';
 import type { CniValues } from '../values/types.js';
 
@@ -36,7 +36,13 @@ function pluginConfig(cni: CniValues): object {
   };
 }
 
-function context({ values: cni }: Part<CniValues>): object {
+interface Context extends CniValues {
+  readonly pluginConfig: object;
+  readonly hostFolders: readonly { readonly name: string; readonly path: string }[];
+  readonly anyAddress: string;
+}
+
+function context({ values: cni }: Part<CniValues>): Context {
   const netDir = { name: 'cni-net-dir', path: cni.destCNINetDir };
   return {
     ...cni,
@@ -45,6 +51,7 @@ function context({ values: cni }: Part<CniValues>): object {
     hostFolders:
       cni.destCNIBinDir === cni.destCNINetDir ? [netDir] : [{ name: 'cni-bin-dir', path: cni.destCNIBinDir }, netDir],
     updateStrategy: cni.updateStrategy?.type === 'OnDelete' ? { type: 'OnDelete' } : cni.updateStrategy,
+    nodeSelector: { 'kubernetes.io/os': 'linux', ...cni.nodeSelector },
     anyAddress: anyAddress(cni),
   };
 }

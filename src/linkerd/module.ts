@@ -11,9 +11,9 @@ export type MaybeFault = Fault | false | undefined | '' | 0;
 export type Rule<Own> = (values: Own, install: Install) => MaybeFault | readonly MaybeFault[];
 
 /** What a chart decides in code, so that its templates only show the shape of its objects. */
-export interface Logic<Own> {
-  /** What its templates read. */
-  readonly context: (part: Part<Own>, install: Install) => object;
+export interface Logic<Own, Context = object> {
+  /** What its templates read. The build checks each of them against this type. */
+  readonly context: (part: Part<Own>, install: Install) => Context;
   readonly rules?: readonly Rule<Own>[];
   /** Values that it lays beneath the user's, anywhere in the tree. */
   readonly provides?: (values: Own, install: Install) => Values | undefined;
@@ -27,7 +27,7 @@ export interface ChartModule extends Chart, Logic<Tree> {}
 export interface ValuesModule extends Extension, Logic<Tree> {}
 
 /** Joins a compiled chart to its logic. The logic is only ever given values that the chart's schema has completed. */
-export const chartModule = <Compiled extends Chart, Own extends Tree>(
+export const chartModule = <Compiled extends Chart, Own extends Tree, Context>(
   chart: Compiled,
-  logic: Logic<Own>,
-): Compiled & Logic<Tree> => ({ ...chart, ...(logic as Logic<Tree>) });
+  logic: Logic<Own, Context>,
+): Compiled & Logic<Tree, Context> => ({ ...chart, ...(logic as Logic<Tree, Context>) });

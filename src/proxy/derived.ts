@@ -42,3 +42,5 @@ export const imageVersion = ({ version }: Image, linkerdVersion: string): string
 
 export const imageReference = (image: Image, linkerdVersion: string): string =>
   `${image.name}:${imageVersion(image, linkerdVersion)}`;
+
+export const anyAddress = ({ disableIPv6 }: { disableIPv6: boolean }): string => (disableIPv6 ? '0.0.0.0' : '[::]');

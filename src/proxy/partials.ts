@@ -1,8 +1,19 @@
 import { createRenderer } from '../engine/runtime.js';
 import { sharedPartials } from '../generated/partials.js';
 import { once } from '../once.js';
+import type { Sidecar } from './sidecar.js';
+
+/** The shared partials that inject renders, and the context of each. */
+export interface ProxyPartials {
+  readonly proxy: Sidecar;
+  readonly 'proxy-init': Sidecar;
+  readonly 'network-validator': Sidecar;
+  readonly 'proxy-volumes': Sidecar;
+  readonly 'debug-container': { readonly image: string; readonly pullPolicy: string };
+}
 
 const renderer = once(() => createRenderer(sharedPartials()));
 
-/** The text of one shared partial. The proxy's partials each write list items at column 0. */
-export const renderPartial = (name: string, context: object): string => renderer()(name, context, { root: context });
+/** The text of one of them: list items at column 0. */
+export const renderPartial = <Name extends keyof ProxyPartials>(name: Name, context: ProxyPartials[Name]): string =>
+  renderer()(name, context, { root: context });

@@ -1,5 +1,7 @@
 import { isEmpty } from '../tree.js';
-import { imageReference } from './derived.js';
+import { anyAddress, imageReference } from './derived.js';
+import { type InitContainer, initContainer, type ValidatorContainer, validatorContainer } from './init-containers.js';
+import { type Variable, variablesOf } from './pod-metadata.js';
 import type { RootValues } from '../values/types.js';
 
 /** What a proxy must know of the pod that it runs in. */
@@ -14,30 +16,41 @@ export interface PodFacts {
   readonly serviceAccountMount?: { readonly name: string; readonly mountPath: string; readonly readOnly?: boolean };
 }
 
+type SharedValue =
+  'proxy' | 'proxyInit' | 'networkValidator' | 'namespace' | 'cniEnabled' | 'disableIPv6' | 'clusterNetworks';
+
 /** The context of the partials proxy, proxy-init, network-validator and proxy-volumes. */
-export type Sidecar = Readonly<Record<string, unknown>> & { readonly proxy: RootValues['proxy'] };
+export interface Sidecar
+  extends Pick<RootValues, SharedValue>,
+    Required<Omit<PodFacts, 'component' | 'serviceAccountMount'>> {
+  readonly serviceAccountMount: PodFacts['serviceAccountMount'];
+  readonly trustDomain: string;
+  /** Unset where they are read from their ConfigMap. */
+  readonly trustAnchors: string | undefined;
+  readonly projectsToken: boolean;
+  readonly image: string;
+  readonly pullPolicy: string;
+  readonly gid: number | undefined;
+  readonly logFilter: string;
+  readonly workers: Readonly<Record<'minimum' | 'maximum' | 'ratio', number | undefined>>;
+  readonly anyAddress: string;
+  readonly outboundAddresses: string;
+  readonly serviceSuffix: string;
+  readonly addresses: Readonly<Record<'destination' | 'policy' | 'identity', string>>;
+  readonly identities: Readonly<Record<'own' | 'destination' | 'identity' | 'traceCollector', string>>;
+  readonly traceAttributes: string;
+  readonly protocolEnv: readonly Variable[];
+  /** The user's variables, each of which replaces one of ours with its name. */
+  readonly addedEnv: readonly Variable[];
+  readonly init: InitContainer;
+  readonly validator: ValidatorContainer;
+}
 
 /** The running injector gives the volume this name whatever the values say, but names its mount from them. */
 export const INJECTED_LOCK_VOLUME = 'linkerd-proxy-init-xtables-lock';
 
-const NOBODY = 65534;
-/** For the network validator, when the values remove its security context without turning it off. */
-const HARDENED = {
-  allowPrivilegeEscalation: false,
-  capabilities: { drop: ['ALL'] },
-  readOnlyRootFilesystem: true,
-  runAsGroup: NOBODY,
-  runAsNonRoot: true,
-  runAsUser: NOBODY,
-  seccompProfile: { type: 'RuntimeDefault' },
-};
 /** Added to the log filter so that no header is logged, at any level. */
 const HIDE_HEADERS = ',[{headers}]=off,[{request}]=off';
-
-export const anyAddress = ({ disableIPv6 }: { disableIPv6: boolean }): string => (disableIPv6 ? '0.0.0.0' : '[::]');
-
-export const validatorListenAddress = (values: RootValues): string =>
-  values.networkValidator.listenAddr || `${anyAddress(values)}:${values.proxy.ports.outbound}`;
 
 const byKey = <T>(map: Record<string, T> | undefined): [string, T][] =>
   Object.entries(map ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -54,40 +67,13 @@ function protocolEnv(prefix: string, settings: unknown): { name: string; value: 
   );
 }
 
-function workerThreads({ cores, runtime }: RootValues['proxy']): object {
+function workerThreads({ cores, runtime }: RootValues['proxy']): Sidecar['workers'] {
   const workers = runtime?.workers;
   const minimum = cores || (isEmpty(workers) ? undefined : workers?.minimum || 1);
   return {
     minimum,
     maximum: (!cores && workers?.maximum) || undefined,
     ratio: (!cores && workers?.maximumCPURatio) || undefined,
-  };
-}
-
-function initContainer({ proxy, proxyInit, linkerdVersion, imagePullPolicy }: RootValues): object {
-  const { runAsRoot, closeWaitTimeoutSecs, capabilities } = proxyInit;
-  // Only older releases have an image for it, with the program as its entry point.
-  const image = proxyInit.image?.name ? { ...proxyInit.image, name: proxyInit.image.name } : proxy.image;
-  return {
-    image: imageReference(image, linkerdVersion),
-    pullPolicy: image.pullPolicy || imagePullPolicy,
-    sharesProxyImage: image === proxy.image,
-    ignoredInbound: [proxy.ports.control, proxy.ports.admin, proxyInit.ignoreInboundPorts].filter(Boolean).join(','),
-    // Changing the kernel's time-out takes a privileged container.
-    privileged: proxyInit.privileged || closeWaitTimeoutSecs > 0,
-    capabilities: { add: ['NET_ADMIN', 'NET_RAW', ...(capabilities?.add ?? [])], drop: capabilities?.drop },
-    uid: runAsRoot ? 0 : proxyInit.runAsUser || NOBODY,
-    gid: runAsRoot ? 0 : proxyInit.runAsGroup || NOBODY,
-  };
-}
-
-function validatorContainer(values: RootValues): object {
-  const { connectAddr, enableSecurityContext, securityContext } = values.networkValidator;
-  return {
-    connectAddr: connectAddr || (values.disableIPv6 ? '1.1.1.1:20001' : '[fd00::1]:20001'),
-    listenAddr: validatorListenAddress(values),
-    securityContext:
-      enableSecurityContext === false ? undefined : isEmpty(securityContext) ? HARDENED : securityContext,
   };
 }
 
@@ -98,6 +84,9 @@ export function resolveSidecar(values: RootValues, pod: PodFacts): Sidecar {
   // A controller's own proxy reaches it within the pod, as there is no Service until the pod is ready.
   const address = (component: string, service: string, port: number): string =>
     pod.component === component ? `localhost.:${port}` : `${service}.${namespace}.svc.${clusterDomain}.:${port}`;
+  const identityOf = (account: string, accountNamespace: string): string =>
+    `${account}.${accountNamespace}.serviceaccount.identity.${namespace}.${values.identityTrustDomain}`;
+  const collector = proxy.tracing.collector.meshIdentity;
   return {
     proxy,
     proxyInit: values.proxyInit,
@@ -110,8 +99,8 @@ export function resolveSidecar(values: RootValues, pod: PodFacts): Sidecar {
     trustAnchors: pod.component === undefined ? values.identityTrustAnchorsPEM : undefined,
     projectsToken: values.identity.serviceAccountTokenProjection,
     inboundPorts: pod.inboundPorts,
-    isGateway: pod.isGateway,
-    isIngress: pod.isIngress,
+    isGateway: pod.isGateway ?? false,
+    isIngress: pod.isIngress ?? false,
     serviceAccountMount: pod.serviceAccountMount,
     image: imageReference(proxy.image, values.linkerdVersion),
     pullPolicy: proxy.image.pullPolicy || values.imagePullPolicy,
@@ -121,7 +110,12 @@ export function resolveSidecar(values: RootValues, pod: PodFacts): Sidecar {
     anyAddress: anyAddress(values),
     outboundAddresses: values.disableIPv6 ? `127.0.0.1:${outbound}` : `127.0.0.1:${outbound},[::1]:${outbound}`,
     serviceSuffix: `svc.${clusterDomain}.`,
-    identitySuffix: `serviceaccount.identity.${namespace}.${values.identityTrustDomain}`,
+    identities: {
+      own: identityOf('$(_pod_sa)', '$(_pod_ns)'),
+      destination: identityOf('linkerd-destination', namespace),
+      identity: identityOf('linkerd-identity', namespace),
+      traceCollector: identityOf(collector.serviceAccountName, collector.namespace),
+    },
     addresses: {
       destination: address('destination', 'linkerd-dst-headless', 8086),
       policy: address('destination', 'linkerd-policy', 8090),
@@ -134,7 +128,9 @@ export function resolveSidecar(values: RootValues, pod: PodFacts): Sidecar {
       ...protocolEnv('LINKERD2_PROXY_INBOUND', proxy.inbound),
       ...protocolEnv('LINKERD2_PROXY_OUTBOUND', proxy.outbound),
     ],
-    init: cniEnabled ? undefined : initContainer(values),
-    validator: cniEnabled ? validatorContainer(values) : undefined,
+    addedEnv: variablesOf(proxy.additionalEnv, proxy.experimentalEnv),
+    init: initContainer(values),
+    validator: validatorContainer(values),
   };
 }
+export { validatorListenAddress } from './init-containers.js';

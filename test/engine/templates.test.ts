@@ -152,4 +152,37 @@ test('a misspelt helper, partial or argument is refused with a suggestion', () =
   assert.match(messageOf('{{> labels extar=1}}'), 'Did you mean extra?');
 });
 
+test('an overridable block gives way, by key or by name, and keeps the rest', () => {
+  const template = compile(
+    [
+      'labels:',
+      '  {{#overridable labels}}',
+      '  a: ours',
+      '  a.b: {{x}}',
+      '  {{/overridable}}',
+      'env:',
+      '{{#overridable variables}}',
+      '- {name: A, value: ours}',
+      '- name: AB',
+      '  value: {{x}}',
+      '{{/overridable}}',
+    ].join('\n'),
+  );
+  const x = 'ours\n- name: A\na: b';
+  const rendered = (labels, variables) => readYaml(template({ x, labels, variables }))[0];
+  const [first, second] = [
+    { name: 'A', value: 'ours' },
+    { name: 'AB', value: x },
+  ];
+  assert.equal(rendered(undefined, []), { labels: { a: 'ours', 'a.b': x }, env: [first, second] });
+  assert.equal(rendered({ a: 'theirs', 'a.b': undefined }, [{ name: 'A' }]), {
+    labels: { 'a.b': x, a: 'theirs' },
+    env: [second, { name: 'A' }],
+  });
+  assert.equal(rendered({ c: 'new' }, [{ name: 'AB' }]), {
+    labels: { a: 'ours', 'a.b': x, c: 'new' },
+    env: [first, { name: 'AB' }],
+  });
+});
+
 test.run();

@@ -263,4 +263,17 @@ test('the empty strings of a copied values file do not block what is provided, a
   assert.not.match(withViz(null), '-jaeger-addr=jaeger');
 });
 
+test("the collector's version is judged by all of its numbers", () => {
+  const refusedAt = (version, config = {}) =>
+    validate({ jaeger: { enabled: true, collector: { image: { version }, config } } }, { stages: ['jaeger'] }).map(
+      ({ path }) => path.replace('jaeger.collector.', ''),
+    );
+  const openCensus = { receivers: { opencensus: {} } };
+  for (const version of ['0.150.0', '1.0.0', 'v2.3.1', '0.150.0-arm64']) {
+    assert.equal(refusedAt(version), []);
+    assert.equal(refusedAt(version, openCensus), ['config.receivers.opencensus']);
+  }
+  assert.equal(refusedAt('0.131.0', openCensus), ['image.version']);
+});
+
 test.run();

@@ -100,6 +100,12 @@ test("a component's own settings win", () => {
   assert.is(metadata.annotations.owner, 'own');
 });
 
+test("a component's node selector wins even where it equals the default, and an empty one is no selector of its own", () => {
+  const selectorWith = (nodeSelector) => podNamed(vizOf({ ...PLACED, tap: { nodeSelector } }), 'tap').spec.nodeSelector;
+  assert.equal(selectorWith({ 'kubernetes.io/os': 'linux' }), { 'kubernetes.io/os': 'linux' });
+  assert.equal(selectorWith({}), { 'kubernetes.io/os': 'linux', pool: 'infra' });
+});
+
 test('large integers stay integers, and a GID of 0 is kept', () => {
   const { securityContext } = podNamed(vizOf({ defaultUID: 1000680000, tap: { GID: 0 } }), 'tap').spec.containers[0];
   assert.equal([securityContext.runAsUser, securityContext.runAsGroup], [1000680000, 0]);

@@ -1,6 +1,6 @@
 import { sha256 } from '../../digest.js';
 import { boundedCache } from '../../once.js';
-import { renderPartial } from '../../proxy/partials.js';
+import { type ProxyPartials, renderPartial } from '../../proxy/partials.js';
 import { type PodFacts, resolveSidecar } from '../../proxy/sidecar.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { imageReference, imageVersion } from '../../proxy/derived.js';
@@ -23,7 +23,8 @@ export interface ProxyParts {
 /** The parts, with a blank in the proxy for the pod's ports, which are all that most pods' proxies differ in. */
 type Rendered = Omit<ProxyParts, 'proxy'> & { readonly proxy: ItemText; readonly blanks: number };
 
-const textOf = (partial: string, context: object): string => renderPartial(partial, context).replace(/\n$/, '');
+const textOf = <Name extends keyof ProxyPartials>(partial: Name, context: ProxyPartials[Name]): string =>
+  renderPartial(partial, context).replace(/\n$/, '');
 const item = (name: unknown, text: string): WrittenItem => new WrittenItem(name, new ItemText(text));
 
 export function debugContainer({

@@ -1,9 +1,6 @@
-import { chartModule } from '../module.js';
 import { CHART } from '../../generated/charts/control-plane.js';
-import { componentsContext } from './components.js';
+import { chartModule } from '../module.js';
+import { context } from './context.js';
 import { RULES } from './rules.js';
 
-export const controlPlane = chartModule(CHART, {
-  context: (_part, install) => componentsContext(install),
-  rules: RULES,
-});
+export const controlPlane = chartModule(CHART, { context, rules: RULES });

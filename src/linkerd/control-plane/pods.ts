@@ -1,11 +1,23 @@
 import { sha256 } from '../../digest.js';
-import { versionLabel } from '../../engine/helpers.js';
-import { resolveSidecar } from '../../proxy/sidecar.js';
+import { type Labels, SAFE_TO_EVICT, workloadLabels } from '../../proxy/pod-metadata.js';
+import { resolveSidecar, type Sidecar } from '../../proxy/sidecar.js';
 import { imageVersion, proxyResourcesOver } from '../../proxy/derived.js';
 import type { RootValues } from '../../values/types.js';
 
 type ProxyValues = RootValues['proxy'];
-type Labels = Readonly<Record<string, string | undefined>>;
+
+interface Pod {
+  readonly component: string;
+  readonly labels: Labels;
+  readonly selector: Labels;
+  readonly podLabels: Labels;
+  readonly podAnnotations: Labels;
+  /** Among the init containers, or before or after the others. */
+  readonly proxyPlace: 'init' | 'first' | 'last';
+  readonly sidecar: Sidecar;
+}
+
+export type ControlPlanePods = Readonly<Record<'identity' | 'destination' | 'proxyInjector', Pod>>;
 
 interface Controller {
   readonly component: string;
@@ -18,8 +30,6 @@ interface Controller {
   readonly userAnnotations: Labels | undefined;
 }
 
-export const PART_OF_LINKERD = { 'app.kubernetes.io/part-of': 'Linkerd' };
-
 /** These proxies start before there is any policy to discover, and must let the API server in. */
 const CONTROL_PLANE_PROXY = {
   defaultInboundPolicy: 'all-unauthenticated',
@@ -29,13 +39,7 @@ const CONTROL_PLANE_PROXY = {
   outboundDiscoveryCacheUnusedTimeout: '5s',
 } satisfies Partial<ProxyValues>;
 
-export const workloadLabels = (component: string, version: string): Labels => ({
-  'app.kubernetes.io/name': component,
-  ...PART_OF_LINKERD,
-  'app.kubernetes.io/version': versionLabel(version),
-});
-
-function podOf(values: RootValues, controller: Controller): object {
+function podOf(values: RootValues, controller: Controller): Pod {
   const { component, inboundPorts, proxyResources, certificates } = controller;
   const { namespace } = values;
   const proxy = {
@@ -61,7 +65,7 @@ function podOf(values: RootValues, controller: Controller): object {
     podLabels: { ...whole, 'linkerd.io/workload-ns': namespace, ...values.podLabels },
     podAnnotations: {
       'checksum/config': certificates && sha256(certificates.join()),
-      'cluster-autoscaler.kubernetes.io/safe-to-evict': 'true',
+      ...SAFE_TO_EVICT,
       'config.linkerd.io/default-inbound-policy': proxy.defaultInboundPolicy,
       'linkerd.io/proxy-version': imageVersion(proxy.image, values.linkerdVersion),
       'linkerd.io/trust-root-sha256': sha256(values.identityTrustAnchorsPEM),
@@ -74,7 +78,7 @@ function podOf(values: RootValues, controller: Controller): object {
   };
 }
 
-export const controlPlanePods = (values: RootValues): object => ({
+export const controlPlanePods = (values: RootValues): ControlPlanePods => ({
   identity: podOf(values, {
     component: 'identity',
     inboundPorts: '8080,9990',

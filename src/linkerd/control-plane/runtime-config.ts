@@ -1,4 +1,5 @@
-import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../proxy/sidecar.js';
+import { validatorListenAddress } from '../../proxy/init-containers.js';
+import { INJECTED_LOCK_VOLUME } from '../../proxy/sidecar.js';
 import { isTree, type Tree, valueAt } from '../../tree.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import type { Install } from '../install.js';

@@ -2,6 +2,7 @@ import type { Install } from '../install.js';
 import { chartModule } from '../module.js';
 import { CHART } from '../../generated/charts/jaeger.js';
 import type { JaegerValues, Values } from '../../values/types.js';
+import { context } from './context.js';
 import { RULES } from './rules.js';
 
 function forProxies({ namespace, clusterDomain, collector }: JaegerValues, { values }: Install): Values {
@@ -35,4 +36,4 @@ const provides = (values: JaegerValues, install: Install): Values => ({
   ...(install.publicValues.viz && forViz(values)),
 });
 
-export const jaeger = chartModule(CHART, { context: ({ values }) => values, rules: RULES, provides });
+export const jaeger = chartModule(CHART, { context, rules: RULES, provides });

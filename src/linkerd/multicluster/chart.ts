@@ -1,5 +1,6 @@
-import { chartModule } from '../module.js';
 import { CHART } from '../../generated/charts/multicluster.js';
+import { chartModule } from '../module.js';
+import { context } from './context.js';
 import { RULES } from './rules.js';
 
-export const multicluster = chartModule(CHART, { context: ({ values }) => values, rules: RULES });
+export const multicluster = chartModule(CHART, { context, rules: RULES });

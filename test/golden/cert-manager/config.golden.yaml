@@ -185,8 +185,8 @@ metadata:
 spec:
   secretName: linkerd-identity-issuer
   issuerRef:
-    kind: ClusterIssuer
     name: linkerd-identity-issuer
+    kind: ClusterIssuer
   privateKey:
     algorithm: ECDSA
     size: 256
@@ -221,7 +221,9 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
 - {apiGroups: [""], resources: [namespaces, replicationcontrollers], verbs: [get, list, watch]}
-- {apiGroups: [apps, extensions], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+- apiGroups: [apps, extensions]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
 - {apiGroups: [batch, extensions], resources: [cronjobs, jobs], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -301,7 +303,10 @@ webhooks:
   clientConfig:
     service: {name: "linkerd-sp-validator", namespace: "linkerd", path: /}
   rules:
-  - {operations: [CREATE, UPDATE], apiGroups: [linkerd.io], apiVersions: [v1alpha1, v1alpha2], resources: [serviceprofiles]}
+  - operations: [CREATE, UPDATE]
+    apiGroups: [linkerd.io]
+    apiVersions: [v1alpha1, v1alpha2]
+    resources: [serviceprofiles]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

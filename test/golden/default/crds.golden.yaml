@@ -48,7 +48,9 @@ spec:
                     pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'
                   name: { description: The name of the resource., type: string, minLength: 1, maxLength: 253 }
               requiredAuthenticationRefs:
-                description: The MeshTLSAuthentication, NetworkAuthentication or ServiceAccount that a client must meet. All must be met, and an empty list lets everyone in.
+                description: >-
+                  The MeshTLSAuthentication, NetworkAuthentication or ServiceAccount that a client must meet.
+                  All must be met, and an empty list lets everyone in.
                 type: array
                 items:
                   type: object
@@ -107,7 +109,10 @@ spec:
             type: object
             required: [trafficPolicy]
             properties:
-              trafficPolicy: { description: What happens to traffic that no route takes., type: string, enum: [Allow, Deny] }
+              trafficPolicy:
+                description: What happens to traffic that no route takes.
+                type: string
+                enum: [Allow, Deny]
               networks:
                 description: "The addresses. Without it, all that lie outside the cluster's networks."
                 type: array
@@ -132,7 +137,8 @@ spec:
                       description: What the condition is about.
                       type: string
                       maxLength: 316
-                      pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                     status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                     reason:
                       description: The cause, as one word for programs.
@@ -186,8 +192,16 @@ spec:
                 type: object
                 required: [identity, serverName]
                 properties:
-                  identity: { description: The DNS name or SPIFFE ID in its certificate., type: string, minLength: 1, maxLength: 253 }
-                  serverName: { description: The name that clients ask for in the TLS handshake., type: string, minLength: 1, maxLength: 253 }
+                  identity:
+                    description: The DNS name or SPIFFE ID in its certificate.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                  serverName:
+                    description: The name that clients ask for in the TLS handshake.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
               workloadIPs:
                 description: The addresses at which it is reached.
                 type: array
@@ -221,7 +235,8 @@ spec:
                       description: What the condition is about.
                       type: string
                       maxLength: 316
-                      pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                     status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                     reason:
                       description: The cause, as one word for programs.
@@ -258,8 +273,16 @@ spec:
                 type: object
                 required: [identity, serverName]
                 properties:
-                  identity: { description: The DNS name or SPIFFE ID in its certificate., type: string, minLength: 1, maxLength: 253 }
-                  serverName: { description: The name that clients ask for in the TLS handshake., type: string, minLength: 1, maxLength: 253 }
+                  identity:
+                    description: The DNS name or SPIFFE ID in its certificate.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                  serverName:
+                    description: The name that clients ask for in the TLS handshake.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
               workloadIPs:
                 description: The addresses at which it is reached.
                 type: array
@@ -293,7 +316,8 @@ spec:
                       description: What the condition is about.
                       type: string
                       maxLength: 316
-                      pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                     status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                     reason:
                       description: The cause, as one word for programs.
@@ -420,7 +444,8 @@ spec:
                       description: What the condition is about.
                       type: string
                       maxLength: 316
-                      pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                     status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                     reason:
                       description: The cause, as one word for programs.
@@ -552,7 +577,11 @@ spec:
                             type: object
                             default: { type: PathPrefix, value: / }
                             properties:
-                              type: { description: How the path is compared., type: string, enum: [Exact, PathPrefix, RegularExpression], default: PathPrefix }
+                              type:
+                                description: How the path is compared.
+                                type: string
+                                enum: [Exact, PathPrefix, RegularExpression]
+                                default: PathPrefix
                               value: { description: What it is compared with., type: string, maxLength: 1024, default: / }
                           method:
                             description: The method that the request must have.
@@ -657,7 +686,10 @@ spec:
                                 type: object
                                 required: [type]
                                 properties:
-                                  type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                  type:
+                                    description: How much of the path changes.
+                                    type: string
+                                    enum: [ReplaceFullPath, ReplacePrefixMatch]
                                   replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                   replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                               statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -777,7 +809,10 @@ spec:
                                       type: object
                                       required: [type]
                                       properties:
-                                        type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                        type:
+                                          description: How much of the path changes.
+                                          type: string
+                                          enum: [ReplaceFullPath, ReplacePrefixMatch]
                                         replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                         replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                                     statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -831,7 +866,8 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
-                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/[A-Za-z0-9\/\-._~%!$&''()*+,;=:]+$'
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$"
                     conditions:
                       description: Whether the parent accepted the route, and whether its backends were found.
                       type: array
@@ -847,7 +883,8 @@ spec:
                             description: What the condition is about.
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                           reason:
                             description: The cause, as one word for programs.
@@ -857,7 +894,11 @@ spec:
                             pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                           message: { description: The cause in words for people., type: string, maxLength: 32768 }
                           lastTransitionTime: { description: When the status last changed., type: string, format: date-time }
-                          observedGeneration: { description: The generation that was looked at., type: integer, format: int64, minimum: 0 }
+                          observedGeneration:
+                            description: The generation that was looked at.
+                            type: integer
+                            format: int64
+                            minimum: 0
   - name: v1beta1
     served: true
     storage: false
@@ -943,7 +984,11 @@ spec:
                             type: object
                             default: { type: PathPrefix, value: / }
                             properties:
-                              type: { description: How the path is compared., type: string, enum: [Exact, PathPrefix, RegularExpression], default: PathPrefix }
+                              type:
+                                description: How the path is compared.
+                                type: string
+                                enum: [Exact, PathPrefix, RegularExpression]
+                                default: PathPrefix
                               value: { description: What it is compared with., type: string, maxLength: 1024, default: / }
                           method:
                             description: The method that the request must have.
@@ -1048,7 +1093,10 @@ spec:
                                 type: object
                                 required: [type]
                                 properties:
-                                  type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                  type:
+                                    description: How much of the path changes.
+                                    type: string
+                                    enum: [ReplaceFullPath, ReplacePrefixMatch]
                                   replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                   replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                               statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -1168,7 +1216,10 @@ spec:
                                       type: object
                                       required: [type]
                                       properties:
-                                        type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                        type:
+                                          description: How much of the path changes.
+                                          type: string
+                                          enum: [ReplaceFullPath, ReplacePrefixMatch]
                                         replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                         replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                                     statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -1222,7 +1273,8 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
-                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/[A-Za-z0-9\/\-._~%!$&''()*+,;=:]+$'
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$"
                     conditions:
                       description: Whether the parent accepted the route, and whether its backends were found.
                       type: array
@@ -1238,7 +1290,8 @@ spec:
                             description: What the condition is about.
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                           reason:
                             description: The cause, as one word for programs.
@@ -1248,7 +1301,11 @@ spec:
                             pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                           message: { description: The cause in words for people., type: string, maxLength: 32768 }
                           lastTransitionTime: { description: When the status last changed., type: string, format: date-time }
-                          observedGeneration: { description: The generation that was looked at., type: integer, format: int64, minimum: 0 }
+                          observedGeneration:
+                            description: The generation that was looked at.
+                            type: integer
+                            format: int64
+                            minimum: 0
   - name: v1beta2
     served: true
     storage: false
@@ -1334,7 +1391,11 @@ spec:
                             type: object
                             default: { type: PathPrefix, value: / }
                             properties:
-                              type: { description: How the path is compared., type: string, enum: [Exact, PathPrefix, RegularExpression], default: PathPrefix }
+                              type:
+                                description: How the path is compared.
+                                type: string
+                                enum: [Exact, PathPrefix, RegularExpression]
+                                default: PathPrefix
                               value: { description: What it is compared with., type: string, maxLength: 1024, default: / }
                           method:
                             description: The method that the request must have.
@@ -1439,7 +1500,10 @@ spec:
                                 type: object
                                 required: [type]
                                 properties:
-                                  type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                  type:
+                                    description: How much of the path changes.
+                                    type: string
+                                    enum: [ReplaceFullPath, ReplacePrefixMatch]
                                   replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                   replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                               statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -1586,7 +1650,10 @@ spec:
                                       type: object
                                       required: [type]
                                       properties:
-                                        type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                        type:
+                                          description: How much of the path changes.
+                                          type: string
+                                          enum: [ReplaceFullPath, ReplacePrefixMatch]
                                         replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                         replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                                     statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -1640,7 +1707,8 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
-                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/[A-Za-z0-9\/\-._~%!$&''()*+,;=:]+$'
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$"
                     conditions:
                       description: Whether the parent accepted the route, and whether its backends were found.
                       type: array
@@ -1656,7 +1724,8 @@ spec:
                             description: What the condition is about.
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                           reason:
                             description: The cause, as one word for programs.
@@ -1666,7 +1735,11 @@ spec:
                             pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                           message: { description: The cause in words for people., type: string, maxLength: 32768 }
                           lastTransitionTime: { description: When the status last changed., type: string, format: date-time }
-                          observedGeneration: { description: The generation that was looked at., type: integer, format: int64, minimum: 0 }
+                          observedGeneration:
+                            description: The generation that was looked at.
+                            type: integer
+                            format: int64
+                            minimum: 0
   - name: v1beta3
     served: true
     storage: true
@@ -1752,7 +1825,11 @@ spec:
                             type: object
                             default: { type: PathPrefix, value: / }
                             properties:
-                              type: { description: How the path is compared., type: string, enum: [Exact, PathPrefix, RegularExpression], default: PathPrefix }
+                              type:
+                                description: How the path is compared.
+                                type: string
+                                enum: [Exact, PathPrefix, RegularExpression]
+                                default: PathPrefix
                               value: { description: What it is compared with., type: string, maxLength: 1024, default: / }
                           method:
                             description: The method that the request must have.
@@ -1857,7 +1934,10 @@ spec:
                                 type: object
                                 required: [type]
                                 properties:
-                                  type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                  type:
+                                    description: How much of the path changes.
+                                    type: string
+                                    enum: [ReplaceFullPath, ReplacePrefixMatch]
                                   replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                   replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                               statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -2004,7 +2084,10 @@ spec:
                                       type: object
                                       required: [type]
                                       properties:
-                                        type: { description: How much of the path changes., type: string, enum: [ReplaceFullPath, ReplacePrefixMatch] }
+                                        type:
+                                          description: How much of the path changes.
+                                          type: string
+                                          enum: [ReplaceFullPath, ReplacePrefixMatch]
                                         replaceFullPath: { description: Stands in for the whole path., type: string, maxLength: 1024 }
                                         replacePrefixMatch: { description: Stands in for the prefix that matched., type: string, maxLength: 1024 }
                                     statusCode: { description: The status of the answer., type: integer, enum: [301, 302], default: 302 }
@@ -2012,8 +2095,14 @@ spec:
                       description: Time limits, as durations such as 500ms.
                       type: object
                       properties:
-                        request: { description: The limit on the whole request with its retries., type: string, format: duration }
-                        backendRequest: { description: The limit on one attempt at a backend., type: string, format: duration }
+                        request:
+                          description: The limit on the whole request with its retries.
+                          type: string
+                          format: duration
+                        backendRequest:
+                          description: The limit on one attempt at a backend.
+                          type: string
+                          format: duration
           status:
             description: What the controllers made of the route.
             type: object
@@ -2064,7 +2153,8 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
-                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/[A-Za-z0-9\/\-._~%!$&''()*+,;=:]+$'
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                        [a-z0-9])?)*\\/[A-Za-z0-9\\/\\-._~%!$&'()*+,;=:]+$"
                     conditions:
                       description: Whether the parent accepted the route, and whether its backends were found.
                       type: array
@@ -2080,7 +2170,8 @@ spec:
                             description: What the condition is about.
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: { description: Whether it holds., type: string, enum: ["True", "False", Unknown] }
                           reason:
                             description: The cause, as one word for programs.
@@ -2090,7 +2181,11 @@ spec:
                             pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                           message: { description: The cause in words for people., type: string, maxLength: 32768 }
                           lastTransitionTime: { description: When the status last changed., type: string, format: date-time }
-                          observedGeneration: { description: The generation that was looked at., type: integer, format: int64, minimum: 0 }
+                          observedGeneration:
+                            description: The generation that was looked at.
+                            type: integer
+                            format: int64
+                            minimum: 0
 status:
   acceptedNames: { kind: "", plural: "" }
   conditions: []
@@ -2128,7 +2223,9 @@ spec:
             oneOf: [{ required: [identities] }, { required: [identityRefs] }]
             properties:
               identities:
-                description: Identities as they stand in certificates. A first label of * matches any prefix, and * alone any identity.
+                description: >-
+                  Identities as they stand in certificates. A first label of * matches any prefix, and * alone
+                  any identity.
                 type: array
                 minItems: 1
                 items: { type: string }
@@ -2434,7 +2531,9 @@ spec:
                         operator: { description: The test., type: string, enum: [In, NotIn, Exists, DoesNotExist] }
                         values: { description: The values for In and NotIn., type: array, items: { type: string } }
                 oneOf: [{ required: [matchExpressions] }, { required: [matchLabels] }]
-              port: { description: The number or name of a port that the workloads declare., x-kubernetes-int-or-string: true }
+              port:
+                description: The number or name of a port that the workloads declare.
+                x-kubernetes-int-or-string: true
               proxyProtocol:
                 description: One of HTTP/1, HTTP/2, gRPC, opaque and TLS. With unknown, the proxy detects the protocol.
                 type: string
@@ -2476,7 +2575,9 @@ spec:
                         key: { description: The label to test., type: string }
                         operator: { description: The test., type: string, enum: [In, NotIn, Exists, DoesNotExist] }
                         values: { description: The values for In and NotIn., type: array, items: { type: string } }
-              port: { description: The number or name of a port that the workloads declare., x-kubernetes-int-or-string: true }
+              port:
+                description: The number or name of a port that the workloads declare.
+                x-kubernetes-int-or-string: true
               proxyProtocol:
                 description: One of HTTP/1, HTTP/2, gRPC, opaque and TLS. With unknown, the proxy detects the protocol.
                 type: string
@@ -2535,7 +2636,9 @@ spec:
                         key: { description: The label to test., type: string }
                         operator: { description: The test., type: string, enum: [In, NotIn, Exists, DoesNotExist] }
                         values: { description: The values for In and NotIn., type: array, items: { type: string } }
-              port: { description: The number or name of a port that the workloads declare., x-kubernetes-int-or-string: true }
+              port:
+                description: The number or name of a port that the workloads declare.
+                x-kubernetes-int-or-string: true
               proxyProtocol:
                 description: One of HTTP/1, HTTP/2, gRPC, opaque and TLS. With unknown, the proxy detects the protocol.
                 type: string
@@ -2595,7 +2698,9 @@ spec:
                         key: { description: The label to test., type: string }
                         operator: { description: The test., type: string, enum: [In, NotIn, Exists, DoesNotExist] }
                         values: { description: The values for In and NotIn., type: array, items: { type: string } }
-              port: { description: The number or name of a port that the workloads declare., x-kubernetes-int-or-string: true }
+              port:
+                description: The number or name of a port that the workloads declare.
+                x-kubernetes-int-or-string: true
               proxyProtocol:
                 description: One of HTTP/1, HTTP/2, gRPC, opaque and TLS. With unknown, the proxy detects the protocol.
                 type: string
@@ -2696,7 +2801,10 @@ spec:
                 required: [minRetriesPerSecond, retryRatio, ttl]
                 properties:
                   retryRatio: { description: Retries allowed for each first attempt., type: number, format: float }
-                  minRetriesPerSecond: { description: Retries allowed each second on top of the ratio., type: integer, format: int32 }
+                  minRetriesPerSecond:
+                    description: Retries allowed each second on top of the ratio.
+                    type: integer
+                    format: int32
                   ttl: { description: The time over which the ratio is counted., type: string }
               dstOverrides:
                 description: Splits the traffic among other destinations.
@@ -2710,8 +2818,12 @@ spec:
                       description: Its share of the traffic, against the sum of all weights.
                       anyOf: [{ type: integer }, { type: string }]
                       x-kubernetes-int-or-string: true
-                      pattern: '^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$'
-              opaquePorts: { description: Ports whose traffic is forwarded as plain TCP., type: array, items: { type: string } }
+                      pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))\
+                        (([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
+              opaquePorts:
+                description: Ports whose traffic is forwarded as plain TCP.
+                type: array
+                items: { type: string }
   - name: v1alpha2
     served: true
     storage: true
@@ -2785,7 +2897,10 @@ spec:
                 required: [minRetriesPerSecond, retryRatio, ttl]
                 properties:
                   retryRatio: { description: Retries allowed for each first attempt., type: number, format: float }
-                  minRetriesPerSecond: { description: Retries allowed each second on top of the ratio., type: integer, format: int32 }
+                  minRetriesPerSecond:
+                    description: Retries allowed each second on top of the ratio.
+                    type: integer
+                    format: int32
                   ttl: { description: The time over which the ratio is counted., type: string }
               dstOverrides:
                 description: Splits the traffic among other destinations.
@@ -2799,5 +2914,9 @@ spec:
                       description: Its share of the traffic, against the sum of all weights.
                       anyOf: [{ type: integer }, { type: string }]
                       x-kubernetes-int-or-string: true
-                      pattern: '^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$'
-              opaquePorts: { description: Ports whose traffic is forwarded as plain TCP., type: array, items: { type: string } }
+                      pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))\
+                        (([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
+              opaquePorts:
+                description: Ports whose traffic is forwarded as plain TCP.
+                type: array
+                items: { type: string }

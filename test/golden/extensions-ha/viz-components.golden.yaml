@@ -147,7 +147,10 @@ data:
       relabel_configs:
       - {action: labelmap, regex: __meta_kubernetes_node_label_(.+)}
       - {target_label: __address__, replacement: "kubernetes.default.svc:443"}
-      - {source_labels: [__meta_kubernetes_node_name], regex: (.+), target_label: __metrics_path__, replacement: /api/v1/nodes/$1/proxy/metrics/cadvisor}
+      - source_labels: [__meta_kubernetes_node_name]
+        regex: (.+)
+        target_label: __metrics_path__
+        replacement: /api/v1/nodes/$1/proxy/metrics/cadvisor
       metric_relabel_configs:
       - {action: keep, source_labels: [__name__], regex: (container|machine)_(cpu|memory|network|fs)_(.+)}
       - {action: drop, source_labels: [__name__], regex: container_memory_failures_total}

@@ -193,7 +193,9 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
 - {apiGroups: [""], resources: [namespaces, replicationcontrollers], verbs: [get, list, watch]}
-- {apiGroups: [apps, extensions], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+- apiGroups: [apps, extensions]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
 - {apiGroups: [batch, extensions], resources: [cronjobs, jobs], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -273,7 +275,10 @@ webhooks:
   clientConfig:
     service: {name: "linkerd-sp-validator", namespace: "linkerd", path: /}
   rules:
-  - {operations: [CREATE, UPDATE], apiGroups: [linkerd.io], apiVersions: [v1alpha1, v1alpha2], resources: [serviceprofiles]}
+  - operations: [CREATE, UPDATE]
+    apiGroups: [linkerd.io]
+    apiVersions: [v1alpha1, v1alpha2]
+    resources: [serviceprofiles]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -57,7 +57,10 @@ webhooks:
     service: {name: "linkerd-sp-validator", namespace: "linkerd", path: /}
     caBundle: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJmRENDQVNLZ0F3SUJBZ0lRU0ptWDZwRXZVWGpjbk9JUGRRV3JLekFLQmdncWhrak9QUVFEQWpBZE1Sc3cKR1FZRFZRUUREQkpNYVc1clpYSmtJSGRsWW1odmIyc2dRMEV3SUJjTk1Ua3hNak14TWpNd01EQXdXaGdQTWpBNQpPVEExTWpZd01EQXdNREJhTUIweEd6QVpCZ05WQkFNTUVreHBibXRsY21RZ2QyVmlhRzl2YXlCRFFUQlpNQk1HCkJ5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCSXozVm9VV1BzMzdVcy9aUGYwUDNPM2E4TnkzU1plcHJDVkUKNXVUbEcwZU1LVEZEcEhzbm5OMHNBT1BiZG81VGR5Q3ZxQm5MYXQreG1ZS3ZKaGF0dE1PalFqQkFNQThHQTFVZApFd0VCL3dRRk1BTUJBZjh3RGdZRFZSMFBBUUgvQkFRREFnRUdNQjBHQTFVZERnUVdCQlNmR1dLZUh5U2lmQWU1CjY3VGV1WUJxNEtMOFF6QUtCZ2dxaGtqT1BRUURBZ05JQURCRkFpQXFxWUdhZi9GZUJqZUFQSzU1YUZvWVd6NnIKZUVURG11T3BNTDJYQ0NEbHZRSWhBTzNlRFVaM1hkTjZ1YkZ1SlgzSlUzUEYwR20xTXh2S0VNYjVXQ0syM2ZESgotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0t
   rules:
-  - {operations: [CREATE, UPDATE], apiGroups: [linkerd.io], apiVersions: [v1alpha1, v1alpha2], resources: [serviceprofiles]}
+  - operations: [CREATE, UPDATE]
+    apiGroups: [linkerd.io]
+    apiVersions: [v1alpha1, v1alpha2]
+    resources: [serviceprofiles]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -216,7 +216,9 @@ spec:
     honorTimestamps: false
     relabelings:
     - action: keep
-      sourceLabels: [__meta_kubernetes_pod_label_linkerd_io_control_plane_component, __meta_kubernetes_pod_container_port_name]
+      sourceLabels:
+      - __meta_kubernetes_pod_label_linkerd_io_control_plane_component
+      - __meta_kubernetes_pod_container_port_name
       regex: (linkerd-service-mirror|controller);.*-admin$
     - {action: drop, sourceLabels: [__meta_kubernetes_pod_container_port_name], regex: linkerd-admin}
     - {action: replace, sourceLabels: [__meta_kubernetes_pod_container_name], targetLabel: component}
@@ -286,7 +288,9 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
 - {apiGroups: [""], resources: [namespaces, replicationcontrollers], verbs: [get, list, watch]}
-- {apiGroups: [apps, extensions], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+- apiGroups: [apps, extensions]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
 - {apiGroups: [batch, extensions], resources: [cronjobs, jobs], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -55,7 +55,10 @@ metadata:
     component: controller
     mirror.linkerd.io/cluster-name: east
 rules:
-- {apiGroups: [""], resources: [secrets], resourceNames: ["cluster-credentials-east"], verbs: [list, get, watch]}
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: ["cluster-credentials-east"]
+  verbs: [list, get, watch]
 - {apiGroups: [multicluster.linkerd.io], resources: [links], verbs: [list, get, watch]}
 - {apiGroups: [multicluster.linkerd.io], resources: [links/status], verbs: ["update","patch"]}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, update, patch]}
@@ -190,7 +193,10 @@ spec:
                     description: The time from one probe to the next.
                     type: string
                   timeout: {description: How long to wait for an answer., type: string, format: duration, default: 30s}
-                  failureThreshold: {description: Failures in a row after which it counts as down., type: string, default: "3"}
+                  failureThreshold:
+                    description: Failures in a row after which it counts as down.
+                    type: string
+                    default: "3"
               selector:
                 description: The Services to mirror through the gateway.
                 type: object
@@ -250,7 +256,10 @@ spec:
                     type: string
                     format: duration
                   timeout: {description: How long to wait for an answer., type: string, format: duration, default: 30s}
-                  failureThreshold: {description: Failures in a row after which it counts as down., type: string, default: "3"}
+                  failureThreshold:
+                    description: Failures in a row after which it counts as down.
+                    type: string
+                    default: "3"
               selector:
                 description: The Services to mirror through the gateway.
                 type: object
@@ -317,7 +326,11 @@ spec:
                       type: object
                       required: [name, namespace]
                       properties:
-                        group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                        group:
+                          type: string
+                          default: core
+                          maxLength: 253
+                          pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                         kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                         name: {type: string, minLength: 1, maxLength: 253}
                         namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -330,7 +343,8 @@ spec:
                           type:
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: {type: string, enum: ["True", "False", Unknown]}
                           reason: {type: string, minLength: 1, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
                           message: {type: string}
@@ -340,7 +354,11 @@ spec:
                             type: object
                             required: [name, namespace]
                             properties:
-                              group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                              group:
+                                type: string
+                                default: core
+                                maxLength: 253
+                                pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                               kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                               name: {type: string, minLength: 1, maxLength: 253}
                               namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -362,7 +380,11 @@ spec:
                       type: object
                       required: [name, namespace]
                       properties:
-                        group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                        group:
+                          type: string
+                          default: core
+                          maxLength: 253
+                          pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                         kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                         name: {type: string, minLength: 1, maxLength: 253}
                         namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -375,7 +397,8 @@ spec:
                           type:
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: {type: string, enum: ["True", "False", Unknown]}
                           reason: {type: string, minLength: 1, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
                           message: {type: string}
@@ -385,7 +408,11 @@ spec:
                             type: object
                             required: [name, namespace]
                             properties:
-                              group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                              group:
+                                type: string
+                                default: core
+                                maxLength: 253
+                                pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                               kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                               name: {type: string, minLength: 1, maxLength: 253}
                               namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -418,7 +445,10 @@ spec:
                     type: string
                     format: duration
                   timeout: {description: How long to wait for an answer., type: string, format: duration, default: 30s}
-                  failureThreshold: {description: Failures in a row after which it counts as down., type: string, default: "3"}
+                  failureThreshold:
+                    description: Failures in a row after which it counts as down.
+                    type: string
+                    default: "3"
               selector:
                 description: The Services to mirror through the gateway.
                 type: object
@@ -487,7 +517,11 @@ spec:
                       type: object
                       required: [name, namespace]
                       properties:
-                        group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                        group:
+                          type: string
+                          default: core
+                          maxLength: 253
+                          pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                         kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                         name: {type: string, minLength: 1, maxLength: 253}
                         namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -500,7 +534,8 @@ spec:
                           type:
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: {type: string, enum: ["True", "False", Unknown]}
                           reason: {type: string, minLength: 1, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
                           message: {type: string}
@@ -510,7 +545,11 @@ spec:
                             type: object
                             required: [name, namespace]
                             properties:
-                              group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                              group:
+                                type: string
+                                default: core
+                                maxLength: 253
+                                pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                               kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                               name: {type: string, minLength: 1, maxLength: 253}
                               namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -532,7 +571,11 @@ spec:
                       type: object
                       required: [name, namespace]
                       properties:
-                        group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                        group:
+                          type: string
+                          default: core
+                          maxLength: 253
+                          pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                         kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                         name: {type: string, minLength: 1, maxLength: 253}
                         namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}
@@ -545,7 +588,8 @@ spec:
                           type:
                             type: string
                             maxLength: 316
-                            pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
+                            pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*\
+                              [a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
                           status: {type: string, enum: ["True", "False", Unknown]}
                           reason: {type: string, minLength: 1, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
                           message: {type: string}
@@ -555,7 +599,11 @@ spec:
                             type: object
                             required: [name, namespace]
                             properties:
-                              group: {type: string, default: core, maxLength: 253, pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}
+                              group:
+                                type: string
+                                default: core
+                                maxLength: 253
+                                pattern: '^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                               kind: {type: string, default: Service, minLength: 1, maxLength: 63, pattern: '^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$'}
                               name: {type: string, minLength: 1, maxLength: 253}
                               namespace: {type: string, minLength: 1, maxLength: 63, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'}

@@ -40,11 +40,17 @@ metadata:
     linkerd.io/extension: viz
     component: metrics-api
 rules:
-- {apiGroups: [""], resources: [endpoints, namespaces, pods, replicationcontrollers, services], verbs: [get, list, watch]}
-- {apiGroups: [apps, extensions], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+- apiGroups: [""]
+  resources: [endpoints, namespaces, pods, replicationcontrollers, services]
+  verbs: [get, list, watch]
+- apiGroups: [apps, extensions]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
 - {apiGroups: [batch, extensions], resources: [cronjobs, jobs], verbs: [get, list, watch]}
 - {apiGroups: [linkerd.io], resources: [serviceprofiles], verbs: [get, list, watch]}
-- {apiGroups: [policy.linkerd.io], resources: [authorizationpolicies, httproutes, serverauthorizations, servers], verbs: [get, list]}
+- apiGroups: [policy.linkerd.io]
+  resources: [authorizationpolicies, httproutes, serverauthorizations, servers]
+  verbs: [get, list]
 ---
 apiVersion: policy.linkerd.io/v1alpha1
 kind: MeshTLSAuthentication
@@ -348,7 +354,9 @@ metadata:
     component: tap
 rules:
 - {apiGroups: [""], resources: [namespaces, nodes, pods, replicationcontrollers, services], verbs: [get, list, watch]}
-- {apiGroups: [apps, extensions], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+- apiGroups: [apps, extensions]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
 - {apiGroups: [batch, extensions], resources: [cronjobs, jobs], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -497,7 +505,9 @@ metadata:
     component: web
 rules:
 - {apiGroups: [""], resources: [nodes, pods, services], verbs: [list]}
-- {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations], verbs: [list]}
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  verbs: [list]
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list]}
 - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [get]}
 - {apiGroups: [linkerd.io], resources: [serviceprofiles], verbs: [list]}

@@ -1,0 +1,66 @@
+import { checksum } from '../../digest.js';
+import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT } from '../../proxy/pod-metadata.js';
+import type { JaegerValues } from '../../values/types.js';
+import type { Part } from '../install.js';
+
+type Name = 'collector' | 'jaeger';
+
+interface Workload extends Omit<JaegerValues['jaeger'], 'podAnnotations'> {
+  readonly name: Name;
+  readonly replicas: number;
+  readonly strategy: object | undefined;
+  /** Its name, if its pods are kept on different nodes. */
+  readonly apart: string | undefined;
+  readonly podAnnotations: Labels;
+  readonly healthPath: string;
+  readonly usesApi: boolean;
+}
+
+export interface Context extends JaegerValues {
+  readonly workloads: Readonly<Record<Name, Workload>>;
+  readonly hasBudget: boolean;
+  readonly receiverPorts: readonly { readonly name: string; readonly port: number; readonly protocol: string }[];
+}
+
+const podAnnotationsOf = (values: JaegerValues, name: Name): Labels => ({
+  'checksum/config': checksum(values[name].config),
+  ...SAFE_TO_EVICT,
+  'prometheus.io/scrape': 'true',
+  'prometheus.io/port': '8888',
+  ...values.podAnnotations,
+  ...values[name].podAnnotations,
+});
+
+export function context({ values }: Part<JaegerValues>): Context {
+  const { collector, jaeger, enablePodAntiAffinity } = values;
+  return {
+    ...values,
+    workloads: {
+      collector: {
+        ...collector,
+        name: 'collector',
+        strategy: enablePodAntiAffinity ? ONE_AT_A_TIME : undefined,
+        apart: enablePodAntiAffinity ? 'collector' : undefined,
+        podAnnotations: podAnnotationsOf(values, 'collector'),
+        healthPath: '/',
+        usesApi: true,
+      },
+      jaeger: {
+        ...jaeger,
+        name: 'jaeger',
+        replicas: 1,
+        strategy: undefined,
+        apart: undefined,
+        podAnnotations: podAnnotationsOf(values, 'jaeger'),
+        healthPath: '/status',
+        usesApi: false,
+      },
+    },
+    hasBudget: values.enablePodDisruptionBudget && collector.replicas > 1,
+    receiverPorts: [
+      { name: 'otlp', port: 4317, protocol: 'gRPC' },
+      { name: 'otlp-http', port: 4318, protocol: 'unknown' },
+      ...Object.entries(collector.extraPorts ?? {}).map(([name, port]) => ({ name, port, protocol: 'unknown' })),
+    ],
+  };
+}

@@ -1,0 +1,55 @@
+import { type Labels, workloadLabels } from '../../proxy/pod-metadata.js';
+import type { VizValues } from '../../values/types.js';
+import type { Part } from '../install.js';
+import { type Workloads, workloadsOf } from './workloads.js';
+
+export interface Context extends VizValues {
+  readonly workloads: Workloads;
+  readonly namespaceLabel: Labels;
+  readonly namespaceAnnotations: Labels;
+  readonly claimLabels: Labels;
+  readonly injected: Labels;
+  readonly queriedPrometheus: string;
+  readonly prometheusArguments: readonly string[];
+  readonly ignoredHeaders: string;
+  readonly enforcedHost: string;
+}
+
+/** Prometheus has fewer log levels than Linkerd. */
+const PROMETHEUS_LEVELS: Labels = { trace: 'debug', warning: 'warn', fatal: 'error', panic: 'error' };
+
+function prometheusArguments({ args = {}, logLevel, logFormat }: VizValues['prometheus']): string[] {
+  const logging = {
+    'log.level': PROMETHEUS_LEVELS[logLevel] ?? logLevel,
+    'log.format': logFormat === 'plain' ? 'logfmt' : logFormat,
+  };
+  return [
+    ...Object.entries(logging).filter(([name]) => !args[name]),
+    ...Object.entries(args).sort(([one], [other]) => (one < other ? -1 : 1)),
+  ].map(([name, value]) => (value === '' ? `--${name}` : `--${name}=${value}`));
+}
+
+/** The dashboard answers only to its own names, so that a page in the user's browser cannot reach it by DNS rebinding. */
+function ownHosts({ namespace, clusterDomain }: VizValues): string {
+  const hosts = ['localhost', '127.0.0.1', `web.${namespace}.svc.${clusterDomain}`, `web.${namespace}.svc`, '[::1]'];
+  return `^(${hosts.map((host) => host.replace(/[.[\]]/g, '\\$&')).join('|')})(:\\d+)?$`;
+}
+
+export const bundledPrometheusUrl = ({ namespace, clusterDomain }: VizValues): string =>
+  `http://prometheus.${namespace}.svc.${clusterDomain}:9090`;
+
+export function context(part: Part<VizValues>): Context {
+  const { values } = part;
+  return {
+    ...values,
+    workloads: workloadsOf(part),
+    namespaceLabel: { namespace: values.namespace },
+    namespaceAnnotations: { 'viz.linkerd.io/external-prometheus': values.prometheusUrl || undefined },
+    claimLabels: workloadLabels('prometheus', values.linkerdVersion),
+    injected: { 'linkerd.io/inject': 'enabled' },
+    queriedPrometheus: values.prometheusUrl || bundledPrometheusUrl(values),
+    prometheusArguments: prometheusArguments(values.prometheus),
+    ignoredHeaders: values.tap.ignoreHeaders?.join(',') ?? '',
+    enforcedHost: values.dashboard.enforcedHostRegexp || ownHosts(values),
+  };
+}

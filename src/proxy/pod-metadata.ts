@@ -1,0 +1,29 @@
+// What the pods of every chart have in common.
+import { versionLabel } from '../engine/helpers.js';
+
+/** Labels or annotations. One that is unset is left out. */
+export type Labels = Readonly<Record<string, string | undefined>>;
+
+export interface Variable {
+  readonly name: string;
+}
+
+export const PART_OF_LINKERD = { 'app.kubernetes.io/part-of': 'Linkerd' };
+
+export const SAFE_TO_EVICT = { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'true' };
+
+/** Pods that must not share a node can only be replaced one by one, as there may be no node to spare. */
+export const ONE_AT_A_TIME = { rollingUpdate: { maxUnavailable: 1 } };
+
+export const workloadLabels = (component: string, version: string): Labels => ({
+  'app.kubernetes.io/name': component,
+  ...PART_OF_LINKERD,
+  'app.kubernetes.io/version': versionLabel(version),
+});
+
+/** A container's variables from several lists. Of those with one name the last counts, and only it is kept. */
+export function variablesOf(...lists: (readonly Variable[] | undefined)[]): Variable[] {
+  const all = lists.flatMap((list) => list ?? []);
+  const last = new Map(all.map((variable, index) => [variable.name, index]));
+  return all.filter(({ name }, index) => last.get(name) === index);
+}
