@@ -37,7 +37,7 @@ const { 'control-plane': root, ...subtrees } = Object.fromEntries(
   charts.flatMap(({ facts, values }) => (values ? [[facts.name, values] as const] : [])),
 ) as Record<'control-plane', SourceValues>;
 const whole = wholeSchema(root, subtrees);
-generate('values', await valuesTypes(whole));
+generate('values', valuesTypes(root, subtrees));
 writeFileSync('dist/values.schema.json', `${JSON.stringify(editorSchema(whole))}\n`);
 
 await bundle();

@@ -34,8 +34,8 @@ export const editorSchema = (whole: Schema): Schema & { $schema: string } => ({
   ...withoutFormats(layerSchema(whole)),
 });
 
-const defaultsIn = ({ default: own, properties }: Schema & { default?: unknown }): unknown =>
-  own ?? (properties && Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, defaultsIn(child)])));
-
-export const valuesTypes = async (whole: Schema): Promise<string> =>
-  `import type { KubernetesValue } from '../values/kubernetes-value.js';\n\n${layerTypes(ROOT, whole, defaultsIn(whole))}`;
+export function valuesTypes(root: SourceValues, subtrees: Record<string, SourceValues>): string {
+  const nested = Object.entries(subtrees).map(([key, { defaults }]) => [key, defaults]);
+  const types = layerTypes(ROOT, wholeSchema(root, subtrees), { ...root.defaults, ...Object.fromEntries(nested) });
+  return `import type { KubernetesValue } from '../values/kubernetes-value.js';\n\n${types}`;
+}

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -38,11 +38,33 @@ const PROGRAMS = {
 };
 const EXTENSION = folderWith(extensionFiles('apiVersion: v1\nkind: ConfigMap\n{{> metadata name="probe"}}\n'));
 
-function expectToRun(folder, program) {
-  assert.is(
-    tool(folder, process.execPath, program, EXTENSION),
-    'crds,config,components,probe-components true function\n',
-  );
+const OUTPUT = 'crds,config,components,probe-components true function\n';
+
+/** Installs the example extension as its author would publish it. */
+function installEcho(project) {
+  const folder = folderWith(filesIn(join(ROOT, 'examples/extension')));
+  tool(folder, 'npm', 'pack');
+  npmInstall(project, join(folder, 'acme-linkerd-echo-1.0.0.tgz'));
+}
+
+function runBundled(entry, format) {
+  const folder = folderWith();
+  const outfile = join(folder, format === 'esm' ? 'bundle.mjs' : 'bundle.cjs');
+  const { warnings } = buildSync({
+    entryPoints: [entry],
+    outfile,
+    format,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+  });
+  assert.equal(warnings, []);
+  return { output: tool(folder, process.execPath, outfile, EXTENSION), size: statSync(outfile).size };
+}
+
+function saved(name, text) {
+  writeFileSync(join(projects['npm pack'], name), text);
+  return join(projects['npm pack'], name);
 }
 
 const source = folderWith();
@@ -92,7 +114,8 @@ for (const name of Object.keys(projects)) {
   });
 
   test(`from ${name}, every entry works through import and require`, () => {
-    for (const program of Object.keys(PROGRAMS)) expectToRun(projects[name], program);
+    for (const program of Object.keys(PROGRAMS))
+      assert.is(tool(projects[name], process.execPath, program, EXTENSION), OUTPUT);
   });
 }
 
@@ -102,23 +125,81 @@ test('both ways give the same files, and no sources or tests', () => {
   );
   assert.equal(Object.keys(cloned), Object.keys(packed));
   assert.equal(
-    Object.keys(packed).filter((file) => !/^(dist\/|docs\/|[A-Z]+(\.md)?$|package\.json$)/.test(file)),
+    Object.keys(packed).filter(
+      (file) => !/^((dist|docs|charts|values-schemas|examples)\/|[A-Z]+(\.md)?$|package\.json$)/.test(file),
+    ),
     [],
   );
 });
 
-test("a user's bundle runs with no node_modules beside it", () => {
-  for (const format of ['esm', 'cjs'] as const) {
-    const folder = folderWith();
-    const outfile = join(folder, format === 'esm' ? 'bundle.mjs' : 'bundle.cjs');
-    const entryPoints = [join(projects['npm pack'], 'main.mjs')];
-    const { warnings } = buildSync({ entryPoints, outfile, format, bundle: true, minify: true, platform: 'node' });
-    assert.equal(warnings, []);
-    expectToRun(folder, outfile);
+test('the package is under 4 MB, keeps its licences, and holds all that its manual points to', () => {
+  const files = filesIn(join(projects['npm pack'], 'node_modules/linkerd-render'));
+  const size = Object.values(files).reduce((sum, text) => sum + Buffer.byteLength(text), 0);
+  assert.ok(size < 4e6, `${size} bytes`);
+  for (const name of ['js-yaml', 'handlebars']) {
+    const licence = readFileSync(join(ROOT, 'node_modules', name, 'LICENSE'), 'utf8');
+    assert.ok(files['dist/THIRD-PARTY-NOTICES.txt'].includes(licence.trim()), name);
   }
+  const targets = Object.entries(files)
+    .filter(([page]) => page.endsWith('.md'))
+    .flatMap(([page, text]) =>
+      [...text.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, link]) => join(page, '..', link)),
+    );
+  assert.equal(
+    targets.filter((target) => !existsSync(join(projects['npm pack'], 'node_modules/linkerd-render', target))),
+    [],
+  );
 });
 
-test('the types need no other package, catch a typo, and describe the keys', () => {
+test('import and require give the same InputError', () => {
+  const program = saved(
+    'both.mjs',
+    `import { createRequire } from 'node:module';
+    import { InputError } from 'linkerd-render';
+    console.log(InputError === createRequire(import.meta.url)('linkerd-render').InputError);`,
+  );
+  assert.is(tool(ROOT, process.execPath, '--no-experimental-require-module', program), 'true\n');
+});
+
+test("a user's bundle runs with no node_modules beside it", () => {
+  for (const format of ['esm', 'cjs'])
+    assert.is(runBundled(join(projects['npm pack'], 'main.mjs'), format).output, OUTPUT);
+});
+
+test('a bundle of formatProblem alone is tiny', () => {
+  const program =
+    "import { formatProblem } from 'linkerd-render'; console.log(formatProblem({ message: 'a', file: 'b' }));";
+  const { output, size } = runBundled(saved('tiny.mjs', program), 'esm');
+  assert.is(output, 'b: a\n');
+  assert.ok(size < 5000, `${size} bytes`);
+});
+
+test('a published extension renders the same by its name, imported and bundled, and its values are typed', () => {
+  const project = projects['npm pack'];
+  installEcho(project);
+  const args = ['render', 'echo', '--extension', '@acme/linkerd-echo', '--set', 'echo.enabled=true,echo.port=9000'];
+  const expected = tool(project, 'node_modules/.bin/linkerd-render', ...args);
+  assert.match(expected, 'containerPort: 9000');
+  const program = `import { extension } from '@acme/linkerd-echo';
+    import { render } from 'linkerd-render';
+    const { stages } = render({ echo: { enabled: true, port: 9000 } }, { extensions: [extension], stages: ['echo'] });
+    console.log(stages.map(({ yaml }) => yaml).join('').trimEnd());`;
+  assert.is(tool(project, process.execPath, saved('echo.mjs', program)), expected);
+  assert.is(runBundled(saved('echo.mjs', program), 'esm').output, expected);
+  const complaints = (text) => attempt(project, devTool('tsc'), '--noEmit', '--strict', saved('echo.mts', text)).stdout;
+  assert.is(complaints(program), '');
+  assert.match(complaints(program.replace('port:', 'prot:')), "'prot' does not exist in type 'EchoValues'");
+});
+
+test('Jest with ts-jest loads it, in a CommonJS project as cdk8s makes them', () => {
+  const project = folderWith(filesIn(join(ROOT, 'test/fixtures/jest-project')));
+  npmInstall(project, tarball);
+  installEcho(project);
+  const { numPassedTests } = JSON.parse(tool(project, 'node_modules/.bin/jest', '--json', '--no-cache'));
+  assert.is(numPassedTests, 4);
+});
+
+test('the types need no package beside its own dependencies, catch a typo, and describe the keys', () => {
   const project = projects['npm pack'];
   const compile = (text) => {
     for (const file of ['user.mts', 'user.cts']) writeFileSync(join(project, file), text);
@@ -136,7 +217,7 @@ test('the types need no other package, catch a typo, and describe the keys', () 
   assert.is(compile(program).stdout, '');
   assert.match(compile(program.replace('logLevel', 'logLevl')).stdout, /user\.mts.*'logLevl'/);
   const declared = readFileSync(join(project, 'node_modules/linkerd-render/dist/types/generated/values.d.ts'), 'utf8');
-  assert.match(declared, /\* The tag of Linkerd's images\.[^/]*\/\s*linkerdVersion\?/);
+  assert.match(declared, /\* The tag of Linkerd's images\.[^/]*\/\s*"linkerdVersion"\?/);
 });
 
 test('the exported schema accepts values files, and finds a typo', () => {
