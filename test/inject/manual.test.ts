@@ -128,6 +128,15 @@ test('a zero among the worker threads is left out, as the injector leaves it out
   assert.equal(threads({ 'proxy-cpu-limit': '0' }, { maximum: 4 }), ['MIN=1']);
 });
 
+test('what is empty or nearly whole is written as Linkerd writes it', () => {
+  const containers = [{ name: 'app', securityContext: { capabilities: {} } }];
+  const annotations = { 'linkerd.io/inject': '', ...config({ 'shutdown-grace-period': '1001ms' }) };
+  const result = injected(deployment(annotations, { containers }), { proxy: { capabilities: { drop: ['ALL'] } } });
+  assert.is(containerOf(result).securityContext.capabilities, undefined);
+  assert.is(envOf(result).LINKERD2_PROXY_SHUTDOWN_GRACE_PERIOD, '1000ms');
+  assert.is(templateOf(result).metadata.annotations['linkerd.io/inject'], undefined);
+});
+
 test('pods that differ in their ports or settings each get their own', () => {
   const on = (ports, annotations?) =>
     deployment(annotations, { containers: [{ name: 'a', ports: ports.map((containerPort) => ({ containerPort })) }] });

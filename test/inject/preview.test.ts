@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inject, preview } from '../../src/index.js';
+import { inject, presets, preview, render } from '../../src/index.js';
 import { writeYaml } from '../../src/yaml/write.js';
 import { problemsOf } from '../support/refusal.js';
 import { config, containerOf, deployment, envOf, namespace, objectsIn, service, templateOf } from './samples.js';
@@ -134,6 +135,16 @@ test("it shows the injector's own quirks", () => {
   assert.ok(containerOf(pod, 'linkerd-network-validator').args.includes('0.0.0.0:4140'));
 });
 
+test('the trust root is the hash of the ConfigMap that the injector reads', () => {
+  const { data } = render([ANCHORS, presets.certManager])
+    .stages.flatMap(({ manifests }) => manifests)
+    .find(({ kind, metadata }) => kind === 'ConfigMap' && metadata.name === 'linkerd-identity-trust-roots');
+  assert.is(
+    shown([deployment(ENABLED)]).output[0].metadata.annotations['linkerd.io/trust-root-sha256'],
+    createHash('sha256').update(data['ca-bundle.crt']).digest('hex'),
+  );
+});
+
 test('values that the injector does not read leave the pod as it is', () => {
   for (const [base, unread] of [
     [{}, { proxy: { requireTLSOnInboundPorts: 8080 }, proxyInit: { xtMountPath: { name: 'lock' } } }],
@@ -162,6 +173,8 @@ test("it warns of an inherited annotation that breaks the injector's patch", () 
   const warnings = (own) => shown([namespace({ ...ENABLED, ...variables }), deployment(own)]).warnings;
   assert.match(warnings()[0].message, /inherits a config.linkerd.io\/proxy-additional-env.*adds no proxy/);
   assert.equal(warnings(variables), []);
+  const { output, reports } = shown([deployment(), namespace({ ...ENABLED, ...variables })]);
+  assert.equal([reports[0].result, output[0].spec], ['skipped', templateOf(deployment()).spec]);
 });
 
 test('lists that linkerd-init would misread are refused', () => {

@@ -139,7 +139,9 @@ export const ratio: AnnotationForm = {
   parse: (text) => (/^[\d.e-]+$/i.test(text) && Number(text) > 0 && Number(text) < 1 ? Number(text) : undefined),
 };
 
-export const milliseconds = duration((amount) => `${Math.floor(amount)}ms`);
+/** The injector goes by way of seconds as a float, which makes 1000ms of 1001ms. */
+const asGoSeconds = (amount: number): number => Math.floor(amount / 1000) + Math.round((amount % 1000) * 1e6) / 1e9;
+export const milliseconds = duration((amount) => `${Math.floor(asGoSeconds(amount) * 1000)}ms`);
 export const seconds = duration((amount) => `${Math.floor(amount / 1000)}s`);
 export const wholeSeconds = duration((amount) => Math.floor(amount / 1000));
 

@@ -59,7 +59,7 @@ export function proxyAdder(values: RootValues): (meshed: Meshed, kind: Kind, fou
       };
     }
     const parts = writer.parts(overrides, podFacts(meshed));
-    const own = without(pod.annotations, pod.annotations[INJECT] === 'enabled' ? [INJECT] : []);
+    const own = without(pod.annotations, pod.annotations[INJECT] === 'ingress' ? [] : [INJECT]);
     const labels = labelsFor(meshed, kind, values.namespace);
     return Object.assign(withProxy(pod, parts, hasDebug), {
       labels,

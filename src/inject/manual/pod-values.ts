@@ -49,7 +49,7 @@ function capabilityOverrides({ proxy }: RootValues, { containers }: Pod): Overri
   if (capabilities == null) return [];
   const [add = [], drop = []] = ['add', 'drop'].map((key) => [valueAt(capabilities, [key]) ?? []].flat().map(String));
   return [
-    ['proxy.capabilities', { add, drop }],
+    ['proxy.capabilities', add.length + drop.length > 0 ? { add, drop } : undefined],
     ['proxyInit.capabilities', { add, drop: drop.filter((name) => !NEEDED_BY_INIT.includes(name)) }],
   ];
 }

@@ -1,10 +1,12 @@
 // Where the running injector's own templates write something else than our proxy partial.
 
+import { sha256 } from '../../digest.js';
 import type { Release } from '../../linkerd/releases/release.js';
+import { boundedCache } from '../../once.js';
 import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { WrittenItem } from '../../yaml/written-item.js';
-import { POD_INFO } from '../annotations/marks.js';
+import { POD_INFO, TRUST_ROOT } from '../annotations/marks.js';
 import type { ProxyParts } from '../manual/proxy-writer.js';
 import { mapsIn } from '../workloads/pod.js';
 
@@ -50,5 +52,13 @@ function withTracing(release: Release, parts: ProxyParts): ProxyParts {
   return { ...parts, volumes, proxy: { ...proxy, env, volumeMounts: mapsIn(proxy.volumeMounts).filter(isKept) } };
 }
 
+/** The injector hashes the anchors as their ConfigMap holds them, without a last line break. */
+const trustRootOf = boundedCache<string>(4);
+
+function withTrustRoot(parts: ProxyParts): ProxyParts {
+  const hash = trustRootOf(parts.values.identityTrustAnchorsPEM, (anchors) => sha256(anchors.trimEnd()));
+  return { ...parts, annotations: { ...parts.annotations, [TRUST_ROOT]: hash } };
+}
+
 export const asInjectorWrites = (release: Release, parts: ProxyParts): ProxyParts =>
-  withTracing(release, withLargeIdsAsFloats(parts));
+  withTrustRoot(withTracing(release, withLargeIdsAsFloats(parts)));

@@ -97,9 +97,6 @@ function injected(
       `The injector ignores ${POD_INBOUND_PORTS}, and lists the pod's own ports.`,
     );
   }
-  for (const key of keysThatBreakThePatch(release, own.annotations, pod.annotations)) {
-    subject.warn(annotationPath(pod, key), brokenPatchWarning(key));
-  }
   const settings = settingsOf(release, without(pod.annotations, [POD_INBOUND_PORTS]));
   const meshed = { subject, pod, settings, release, values };
   checkMeshed(meshed, own.annotations);
@@ -155,6 +152,9 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
     );
   }
   const inherited = without(inheritedFrom(release, namespace.annotations), Object.keys(pod.annotations));
+  const breaking = keysThatBreakThePatch(release, pod.annotations, inherited);
+  for (const key of breaking) subject.warn(annotationPath(pod, key), brokenPatchWarning(key));
+  if (breaking.length > 0) return shown({}, skipped(`The injector fails on the ${breaking.join(' and ')} of its Namespace.`));
   const annotations = withOpaquePorts(values, joined(pod.annotations, inherited), namespace, ports);
   const reason = pod.annotations[INJECT] ? `It has ${INJECT}.` : `Its Namespace ${namespace.name} has ${INJECT}.`;
   return shown(injected(previewing, subject, kind, pod, { ...pod, annotations }, namespace), {
