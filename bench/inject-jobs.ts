@@ -1,6 +1,9 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { loadAll } from 'js-yaml';
 import { inject, preview, uninject } from 'linkerd-render';
 import { generate } from 'linkerd-render/credentials';
+import { once } from '../src/once.js';
 import { type Baseline, type Bench, type Job, NODE } from './job.js';
 import { ours } from './measure.js';
 import { deployments } from './workloads.js';
@@ -20,7 +23,7 @@ const withAnnotations = (count: number): string => {
   return `apiVersion: v1\nkind: Pod\nmetadata:\n  name: noted\n  annotations:\n${annotations}spec:\n  containers:\n  - {name: app, image: app}\n`;
 };
 
-export function jobs({ save }: Bench): Job[] {
+export function jobs({ folder, save }: Bench): Job[] {
   const values = { identityTrustAnchorsPEM: generate().values.identityTrustAnchorsPEM };
   const anchors = `-f ${save('anchors.yaml', values)}`;
   const annotated = (text: string): string => inject(text).output;
@@ -88,6 +91,17 @@ export function jobs({ save }: Bench): Job[] {
     rounds: 1,
     target: 'at most 10x',
   });
+  /** Meshed workloads in a file each, twenty to a folder, as in a repository. */
+  function saveRepository(text: string): string {
+    for (const [index, document] of text.split('---\n').entries()) {
+      const file = `repository/team-${Math.floor(index / 20)}/${index}.yaml`;
+      mkdirSync(dirname(join(folder, file)), { recursive: true });
+      save(file, document);
+    }
+    return 'repository';
+  }
+  const repository = once(() => saveRepository(annotated(usual)));
+  const many = once(() => save('many.yaml', deployments(50_000)));
   const modes = Object.keys(MODES) as (keyof typeof MODES)[];
 
   return [
@@ -118,6 +132,17 @@ export function jobs({ save }: Bench): Job[] {
       ...large,
       baseline: annotating,
     })),
+    {
+      name: '`inject --check`, 5,000 files',
+      process: () => ours(`inject --check ${repository()}`),
+      baseline: {
+        name: 'the same workloads in one file',
+        runs: [ours(`inject --check ${save('meshed.yaml', annotated(usual))}`)],
+        reads: 'times',
+      },
+      rounds: 5,
+      target: 'at most 2x',
+    },
     ...modes.map((mode) => ({
       name: `${mode}, one Deployment`,
       ...work(mode, one),
@@ -125,6 +150,12 @@ export function jobs({ save }: Bench): Job[] {
       target: mode === 'annotate' ? 'at most 2x' : undefined,
     })),
     ...modes.map((mode) => tenfold(`${mode}, 50,000 Deployments`, mode, deployments, 50_000)),
+    {
+      name: 'manual with `-o json`, 50,000 Deployments',
+      process: () => ours(`inject --manual -o json ${anchors} ${many()}`),
+      baseline: { name: 'as YAML', runs: [ours(`inject --manual ${anchors} many.yaml`)], reads: 'times' },
+      rounds: 1,
+    },
     tenfold('manual, a List of 5,000 items', 'manual', asList, 5000),
     tenfold('manual, 5,000 annotations on a pod', 'manual', withAnnotations, 5000),
   ];

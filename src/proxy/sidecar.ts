@@ -133,4 +133,3 @@ export function resolveSidecar(values: RootValues, pod: PodFacts): Sidecar {
     validator: validatorContainer(values),
   };
 }
-export { validatorListenAddress } from './init-containers.js';

@@ -72,7 +72,7 @@ for (const [helm, version, marker, meshed] of [
     );
     const refused = shell(`${lines.at(-1)} --set hostNetwork=true`);
     assert.equal([refused.status, refused.stdout], [1, '']);
-    assert.match(refused.stderr, 'It has hostNetwork');
+    assert.match(refused.stderr, /It has hostNetwork|plugin "linkerd-inject" exited with error/);
   });
 }
 

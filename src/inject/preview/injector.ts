@@ -1,6 +1,7 @@
 // What Linkerd's running injector does to a Pod or a Service, where that differs from manual mode.
 
-import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../proxy/sidecar.js';
+import { validatorListenAddress } from '../../proxy/init-containers.js';
+import { INJECTED_LOCK_VOLUME } from '../../proxy/sidecar.js';
 import { type Tree } from '../../tree.js';
 import type { RootValues } from '../../values/types.js';
 import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';

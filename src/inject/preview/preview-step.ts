@@ -154,7 +154,8 @@ function previewWorkload(previewing: Previewing, subject: Subject, kind: Kind): 
   const inherited = without(inheritedFrom(release, namespace.annotations), Object.keys(pod.annotations));
   const breaking = keysThatBreakThePatch(release, pod.annotations, inherited);
   for (const key of breaking) subject.warn(annotationPath(pod, key), brokenPatchWarning(key));
-  if (breaking.length > 0) return shown({}, skipped(`The injector fails on the ${breaking.join(' and ')} of its Namespace.`));
+  if (breaking.length > 0)
+    return shown({}, skipped(`The injector fails on the ${breaking.join(' and ')} of its Namespace.`));
   const annotations = withOpaquePorts(values, joined(pod.annotations, inherited), namespace, ports);
   const reason = pod.annotations[INJECT] ? `It has ${INJECT}.` : `Its Namespace ${namespace.name} has ${INJECT}.`;
   return shown(injected(previewing, subject, kind, pod, { ...pod, annotations }, namespace), {
