@@ -17,3 +17,4 @@ export type { Transformed, WorkloadReport } from './inject/run/report.js';
 export type { WorkloadOptions, Workloads } from './inject/run/transform.js';
 export { uninject } from './inject/uninject.js';
 export { type Image, type ImageList, type ImagesOptions, images } from './stages/images.js';
+export type { OmittedSecret } from './stages/secrets.js';

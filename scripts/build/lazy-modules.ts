@@ -22,6 +22,8 @@ export const lazyModules = (): string[] => [
   'src/node/load-extension.ts',
   'src/stages/images.ts',
   'src/stages/render.ts',
+  'src/stages/secrets.ts',
+  'src/stages/sync-waves.ts',
   'src/values/layers/parse.ts',
 ];
 

@@ -1,6 +1,5 @@
-import type { Manifest } from '../manifest.js';
 import { InputError } from '../problems.js';
-import { headsIn } from '../stages/documents.js';
+import { type Document, headsIn } from '../stages/documents.js';
 import { isNamed, objectName } from './file-names.js';
 import { type Files, holdsObject } from './layout.js';
 
@@ -13,9 +12,11 @@ export interface TreeChange {
   readonly object?: string;
 }
 
-function objectIn(text: string): Manifest | undefined {
+/** The object in a file, unless an edit has broken it. */
+export function documentIn(text: string): Document | undefined {
   try {
-    return headsIn(text).find(isNamed);
+    const manifest = headsIn(text).find(isNamed);
+    return manifest && { manifest, text };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -23,11 +24,10 @@ function objectIn(text: string): Manifest | undefined {
 }
 
 function change(action: TreeChange['action'], file: string, text: string): TreeChange {
-  const manifest = holdsObject(file) ? objectIn(text) : undefined;
+  const manifest = holdsObject(file) ? documentIn(text)?.manifest : undefined;
   return { action, file, ...(manifest && { object: objectName(manifest) }) };
 }
 
-/** In an order that keeps the tree building: a file comes before its kustomization does, and goes after. */
 export const changesBetween = (present: Files, wanted: Files): TreeChange[] => [
   ...[...wanted]
     .filter(([file, text]) => present.get(file) !== text)

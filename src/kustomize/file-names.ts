@@ -11,7 +11,7 @@ const UNSAFE = /[^a-z0-9.-]/g;
 export const objectName = ({ kind, metadata: { name, namespace } }: Manifest): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
-const groupOf = ({ apiVersion }: Manifest): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+export const groupOf = ({ apiVersion }: Manifest): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
 function stemOf(manifest: Manifest, isAmbiguous: boolean): string {
   const { kind, metadata } = manifest;

@@ -1,27 +1,61 @@
-import { checkOptions } from '../options.js';
-import type { Problem } from '../problems.js';
-import { RENDER_FORMS, type RenderOptions, renderChecked, type Stage } from '../stages/render.js';
 import { checkValues } from '../install/check.js';
+import { VALIDATE_FORMS } from '../install/option-forms.js';
+import { checkOptions, type Forms } from '../options.js';
+import { type Problem, refusal } from '../problems.js';
+import type { StageText } from '../stages/documents.js';
+import { outline } from '../stages/outline.js';
+import { RENDER_FORMS, type RenderOptions, renderInstall } from '../stages/render.js';
+import type { OmittedSecret } from '../stages/secrets.js';
+import { FLUX_SOURCE, type FluxSource, parseFluxSource } from './flux.js';
+
+export interface TreeOptions<Name extends string = string> extends RenderOptions<Name> {
+  /** `omit` leaves out the Secrets that hold data, and so needs no private key. Default: `include`. */
+  readonly secrets?: 'include' | 'omit';
+  /** Also writes Flux's Kustomizations, which read the GitRepository of this `NAME` or `NAMESPACE/NAME`. */
+  readonly flux?: string;
+}
+
+const TREE_FORMS: Forms<TreeOptions> = {
+  ...RENDER_FORMS,
+  secrets: VALIDATE_FORMS.secrets,
+  flux: [FLUX_SOURCE, (value) => parseFluxSource(value) !== undefined],
+};
 
 /** What a tree is written from. */
 export interface TreeSource {
-  readonly stages: readonly Stage[];
+  /** Empty ones too: Flux and Argo CD fail on a folder that is gone, and overlook one that is new. */
+  readonly stages: readonly StageText[];
   /** The folders of other stages are left as they are. */
   readonly selectors: readonly string[];
+  /** Every stage of the install, selected or not, without its Secrets. */
+  readonly allStages: () => readonly StageText[];
   readonly syncWaves: boolean;
+  readonly flux?: FluxSource;
+  /** The control plane's. */
+  readonly namespace: string;
   /** The control plane, then CNI and each extension that is enabled, selected or not. */
   readonly charts: readonly string[];
+  readonly omittedSecrets: OmittedSecret[];
   readonly warnings: readonly Problem[];
 }
 
-export function treeSource(values: unknown, options: RenderOptions): TreeSource {
-  checkOptions(options, RENDER_FORMS);
+export function treeSource(values: unknown, options: TreeOptions): TreeSource {
+  checkOptions(options, TREE_FORMS);
+  const { flux, syncWaves = false, stages: selectors = ['all'] } = options;
+  if (flux !== undefined && syncWaves) {
+    throw refusal('A tree is for Flux or has sync waves for Argo CD, not both.', { code: 'invalid-option' });
+  }
   const install = checkValues(values, options);
+  const { stages, omittedSecrets = [], warnings } = renderInstall(install, options);
   return {
-    stages: renderChecked(install, options),
-    selectors: options.stages ?? ['all'],
-    syncWaves: options.syncWaves ?? false,
+    stages: install.stages.map(({ name }) => stages.find((stage) => stage.name === name) ?? { name, yaml: '' }),
+    selectors,
+    allStages: () => outline(values, { ...options, stages: undefined }).stages,
+    syncWaves,
+    flux: parseFluxSource(flux),
+    namespace: install.values.namespace,
     charts: install.parts.map(({ chart }) => chart.name),
-    warnings: install.warnings,
+    omittedSecrets,
+    warnings,
   };
 }

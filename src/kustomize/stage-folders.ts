@@ -5,7 +5,9 @@ import { selects } from '../install/stage-plan.js';
 const CORE_STAGES = ['crds', 'config', 'cni', ...EXTENSION_STAGES.slice(1)];
 const EXTENSION_STAGE = new RegExp(`^(.+)-(${EXTENSION_STAGES.join('|')})$`);
 
-export const isStageName = (name: string): boolean => CORE_STAGES.includes(name) || EXTENSION_STAGE.test(name);
+export const isCoreStage = (name: string): boolean => CORE_STAGES.includes(name);
+
+export const isStageName = (name: string): boolean => isCoreStage(name) || EXTENSION_STAGE.test(name);
 
 export function isSelected(stage: string, selectors: readonly string[]): boolean {
   const group = EXTENSION_STAGE.exec(stage)?.[1] ?? 'core';

@@ -1,7 +1,8 @@
-import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type Files,
+  FLUX,
   folderOf,
   GITIGNORE,
   isKustomization,
@@ -11,16 +12,8 @@ import {
 } from '../kustomize/layout.js';
 import type { Survey } from '../kustomize/plan.js';
 import { isStageName } from '../kustomize/stage-folders.js';
-import { InputError, type Problem, refusal, refuseErrors } from '../problems.js';
+import { InputError, type Problem, refuseErrors } from '../problems.js';
 import { readText } from './read-text.js';
-
-/** Ends the name of a file that is still being written. */
-export const UNFINISHED = '.linkerd-render-tmp';
-
-export interface FolderSurvey extends Survey {
-  /** What an interrupted run left. */
-  readonly unfinished: readonly string[];
-}
 
 /** As it was written, whatever git or an editor has since done to its line ends and encoding. */
 function ownText(folder: string, file: string): string | undefined {
@@ -39,8 +32,8 @@ function ownText(folder: string, file: string): string | undefined {
 const rank = (entry: Dirent): number => (entry.name === KUSTOMIZATION ? 0 : entry.name === GITIGNORE ? 2 : 1);
 
 /** Looks only where a tree has files, and follows no symbolic link. */
-export function surveyFolder(folder: string): FolderSurvey {
-  const survey = { own: new Map<string, string>(), foreign: [] as string[], unfinished: [] as string[] };
+export function surveyFolder(folder: string): Survey {
+  const survey = { own: new Map<string, string>(), foreign: [] as string[] };
   const visit = (prefix: string, depth: number): void => {
     for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true }).sort((a, b) => rank(a) - rank(b))) {
       const { name } = entry;
@@ -48,15 +41,15 @@ export function surveyFolder(folder: string): FolderSurvey {
       const mayBeOwn = depth === 0 ? name === KUSTOMIZATION : name.endsWith('.yaml') || name === GITIGNORE;
       const text = mayBeOwn && entry.isFile() ? ownText(folder, path) : undefined;
       if (text !== undefined) survey.own.set(path, text);
-      else if (entry.isFile() && name.endsWith(UNFINISHED)) survey.unfinished.push(path);
-      else if (entry.isDirectory() && (depth === 0 ? isStageName(name) : depth === 1 && name === SECRETS))
+      else if (
+        entry.isDirectory() &&
+        (depth === 0 ? isStageName(name) || name === FLUX : depth === 1 && name === SECRETS)
+      )
         visit(`${path}/`, depth + 1);
       else survey.foreign.push(path);
     }
   };
-  const found = statSync(folder, { throwIfNoEntry: false });
-  if (found && !found.isDirectory()) throw refusal('This is a file, not a folder.', { file: folder });
-  if (found) visit('', 0);
+  if (existsSync(folder)) visit('', 0);
   return survey;
 }
 

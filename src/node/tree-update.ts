@@ -1,100 +1,89 @@
 import {
   accessSync,
   chmodSync,
-  closeSync,
   constants,
   existsSync,
   mkdirSync,
-  openSync,
   readdirSync,
   renameSync,
   rmdirSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { folderOf, holdsObject, isGitignore, isInSecrets } from '../kustomize/layout.js';
-import { asDrift, ignoredSecrets, planWrite, type TreePlan, type TreeResult } from '../kustomize/plan.js';
-import type { TreeSource } from '../kustomize/source.js';
+import { join } from 'node:path';
+import { type Files, folderOf, holdsSecret } from '../kustomize/layout.js';
+import { asDrift, asWritten, planWrite, type Survey, type TreePlan, type TreeResult } from '../kustomize/plan.js';
+import { type TreeOptions, treeSource } from '../kustomize/source.js';
+import { writeOrder } from '../kustomize/write-order.js';
+import { refusal } from '../problems.js';
 import { folderName } from './folder-name.js';
-import { requireRoom, surveyFolder, UNFINISHED } from './tree-survey.js';
+import { pathInRepository } from './repository-path.js';
+import { withClaim } from './tree-claim.js';
+import { requireRoom, surveyFolder } from './tree-survey.js';
 
 const OWNER_ONLY = 0o600;
-const isPrivate = (file: string): boolean => isInSecrets(file) && holdsObject(file);
 
-function removeIfEmpty(folder: string): void {
-  if (readdirSync(folder).length === 0) rmdirSync(folder);
+function removeEmptyFolders(folder: string, path: string): void {
+  for (let at = path; at !== ''; at = folderOf(at)) {
+    if (existsSync(join(folder, at)) && readdirSync(join(folder, at)).length === 0) rmdirSync(join(folder, at));
+  }
 }
 
-type Undo = (() => void)[];
-
-function makeFolder(path: string, undo: Undo): void {
-  if (existsSync(path)) return;
-  makeFolder(dirname(path), undo);
-  mkdirSync(path);
-  undo.push(() => removeIfEmpty(path));
-}
-
-/** Writes the new text beside its place, to be renamed later. */
-function writeBeside(target: string, text: string, mode: number, undo: Undo): void {
-  makeFolder(dirname(target), undo);
-  const descriptor = openSync(target + UNFINISHED, 'wx', mode);
-  undo.push(() => rmSync(target + UNFINISHED, { force: true }));
+/** All that is likely to fail comes before the first rename. */
+function replaceFiles(folder: string, drafts: string, before: Files, after: Files): void {
+  const writes = writeOrder(before, after);
+  const removals = [...before.keys()].filter((file) => !after.has(file));
+  const folders = new Set([...writes.map(([file]) => file), ...removals].map(folderOf));
+  const draft = (index: number): string => join(drafts, String(index));
+  for (const [index, [file, text]] of writes.entries()) {
+    writeFileSync(draft(index), text, { mode: holdsSecret(file) ? OWNER_ONLY : 0o666 });
+  }
   try {
-    writeFileSync(descriptor, text);
+    for (const path of folders) {
+      mkdirSync(join(folder, path), { recursive: true });
+      accessSync(join(folder, path), constants.W_OK);
+    }
+    for (const [index, [file]] of writes.entries()) renameSync(draft(index), join(folder, file));
+    for (const file of removals) renameSync(join(folder, file), join(drafts, 'removed'));
   } finally {
-    closeSync(descriptor);
+    // Without its drafts, this run has lost the tree to another.
+    if (existsSync(drafts)) for (const path of folders) removeEmptyFolders(folder, path);
   }
 }
 
-/** Does all that can fail before any file is replaced, or takes it back. Gives the files that are left to rename. */
-function prepare(folder: string, { files, changes }: TreePlan): string[] {
-  const undo: Undo = [];
-  try {
-    return changes.flatMap(({ action, file }) => {
-      const target = join(folder, file);
-      if (action === 'remove') {
-        accessSync(dirname(target), constants.W_OK);
-        return [];
-      }
-      writeBeside(target, files.get(file) ?? '', isPrivate(file) ? OWNER_ONLY : 0o666, undo);
-      if (!isGitignore(file)) return [target];
-      // It must be in force before the first key is on the disk.
-      renameSync(target + UNFINISHED, target);
-      if (action === 'add') undo.push(() => rmSync(target));
-      return [];
-    });
-  } catch (error) {
-    for (const step of undo.reverse()) step();
-    throw error;
+/** Renders the values, and gives what plans them against the folder as it then is. */
+function planner(folder: string, values: unknown, options: TreeOptions): (survey: Survey) => TreePlan {
+  if (statSync(folderName(folder), { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw refusal('This is a file, not a folder.', { file: folder });
   }
+  const source = treeSource(values, options);
+  const flux = source.flux && { ...source.flux, path: pathInRepository(folder) };
+  return (survey) => {
+    const plan = planWrite(source, survey, flux);
+    requireRoom(folder, plan.files, survey);
+    return plan;
+  };
 }
 
-function removeWithEmptyFolders(folder: string, file: string): void {
-  rmSync(join(folder, file));
-  for (let at = folderOf(file); at !== ''; at = folderOf(at)) removeIfEmpty(join(folder, at));
+/** Wherever this stops, every file is whole and every kustomization builds. */
+export function updateFolder(folder: string, values: unknown, options: TreeOptions): TreeResult {
+  const planFor = planner(folder, values, options);
+  // Claiming makes the folder, which a refusal must not leave behind.
+  const fresh = existsSync(folder) ? undefined : planFor({ own: new Map(), foreign: [] });
+  return withClaim(folder, (drafts) => {
+    const survey = surveyFolder(folder);
+    const plan = (survey.own.size === 0 && fresh) || planFor(survey);
+    replaceFiles(folder, drafts, survey.own, plan.files);
+    // A copy or a checkout opens up a file that has not changed.
+    for (const path of [...plan.files.keys()].filter(holdsSecret).map((file) => join(folder, file))) {
+      if (statSync(path).mode & 0o077) chmodSync(path, OWNER_ONLY);
+    }
+    return asWritten(plan);
+  });
 }
 
-/** Whenever this stops, every file is whole and every kustomization lists only files that are there. */
-export function updateFolder(folder: string, source: TreeSource): TreeResult {
-  const survey = surveyFolder(folderName(folder));
-  const plan = planWrite(source, survey);
-  const { files, changes, stages, hasRoot, warnings } = plan;
-  requireRoom(folder, files, survey);
-  for (const file of survey.unfinished) removeWithEmptyFolders(folder, file);
-  for (const target of prepare(folder, plan)) renameSync(target + UNFINISHED, target);
-  for (const { action, file } of changes) if (action === 'remove') removeWithEmptyFolders(folder, file);
-  // A copy or a checkout opens up a file that has not changed.
-  for (const path of [...files.keys()].filter(isPrivate).map((file) => join(folder, file))) {
-    if (statSync(path).mode & 0o077) chmodSync(path, OWNER_ONLY);
-  }
-  return { changes, stages, hasRoot, warnings: [...warnings, ...ignoredSecrets(plan)] };
-}
-
-export function compareFolder(folder: string, source: TreeSource): TreeResult {
-  const survey = surveyFolder(folderName(folder));
-  const plan = planWrite(source, survey);
-  requireRoom(folder, plan.files, survey);
-  return asDrift(plan, survey);
+export function compareFolder(folder: string, values: unknown, options: TreeOptions): TreeResult {
+  const planFor = planner(folder, values, options);
+  const survey = surveyFolder(folder);
+  return asDrift(planFor(survey), survey);
 }

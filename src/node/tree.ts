@@ -1,6 +1,5 @@
 import type { TreeResult } from '../kustomize/plan.js';
-import { treeSource } from '../kustomize/source.js';
-import type { RenderOptions } from '../stages/render.js';
+import type { TreeOptions } from '../kustomize/source.js';
 import type { Layers } from '../values/types.js';
 import { folderName } from './folder-name.js';
 import { compareFolder, updateFolder } from './tree-update.js';
@@ -12,16 +11,16 @@ import { compareFolder, updateFolder } from './tree-update.js';
 export function writeTree<Name extends string = never>(
   folder: string,
   values: Layers<NoInfer<Name>>,
-  options: RenderOptions<Name> = {},
+  options: TreeOptions<Name> = {},
 ): TreeResult {
-  return updateFolder(folderName(folder), treeSource(values, options));
+  return updateFolder(folderName(folder), values, options);
 }
 
 /** The changes that `writeTree` would make. It makes none. */
 export function checkTree<Name extends string = never>(
   folder: string,
   values: Layers<NoInfer<Name>>,
-  options: RenderOptions<Name> = {},
+  options: TreeOptions<Name> = {},
 ): TreeResult {
-  return compareFolder(folderName(folder), treeSource(values, options));
+  return compareFolder(folderName(folder), values, options);
 }

@@ -3,6 +3,18 @@ import { isEmpty } from '../tree.js';
 import { readYaml } from '../yaml/read.js';
 import { writeYaml } from '../yaml/write.js';
 
+export interface StageText {
+  readonly name: string;
+  readonly yaml: string;
+}
+
+/** One object of a stage. */
+export interface Document {
+  /** Its type and metadata, and perhaps no more. */
+  readonly manifest: Manifest;
+  readonly text: string;
+}
+
 /** A stage's text, one piece for each object. No value can stand at the start of a line, so none can be a marker. */
 export const splitDocuments = (yaml: string): string[] => yaml.split(/^(?=---$)/m).filter((text) => text !== '');
 
@@ -22,7 +34,7 @@ const HEAD = /^(?:#.*\n)*---\napiVersion: .*\nkind: (?!Secret\n)\w+\nmetadata:\n
 export const headsIn = (text: string): Manifest[] => manifestsIn(HEAD.exec(text)?.[0] ?? text);
 
 /** Each object's head and text. An extension may start a document in a way that leaves several in one piece. */
-export const documentsIn = (yaml: string): { manifest: Manifest; text: string }[] =>
+export const documentsIn = (yaml: string): Document[] =>
   splitDocuments(yaml).flatMap((piece) =>
     headsIn(piece).map((manifest, _, all) => ({ manifest, text: all.length === 1 ? piece : documentText(manifest) })),
   );
@@ -36,20 +48,15 @@ export function objectsOfKinds(yaml: string, kinds: readonly string[], word = ''
     .filter(({ kind }) => kinds.includes(kind));
 }
 
-const unlessSecretData = (piece: string): string[] =>
-  documentsIn(piece).flatMap(({ manifest, text }) => (holdsSecretData(manifest) ? [] : [text]));
+export const wholeObject = ({ manifest, text }: Document): Manifest => manifestsIn(text)[0] ?? manifest;
 
-export const withoutSecretData = (yaml: string): string =>
-  splitDocuments(yaml)
-    .flatMap((piece) => (/\bSecret\b/.test(piece) ? unlessSecretData(piece) : [piece]))
-    .join('');
-
-export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
-
-export function withSyncWave(yaml: string, wave: number): string {
-  const annotate = (manifest: Manifest): Manifest => {
-    const annotations = { ...manifest.metadata.annotations, [SYNC_WAVE]: String(wave) };
-    return { ...manifest, metadata: { ...manifest.metadata, annotations } };
-  };
-  return manifestsIn(yaml).map(annotate).map(documentText).join('');
+/** The document with these annotations set. Only its head is written again, unless the rest may refer to that. */
+export function withAnnotations(document: Document, added: Readonly<Record<string, string>>): Document {
+  if (isEmpty(added)) return document;
+  const head = HEAD.exec(document.text)?.[0];
+  const rest = head === undefined || head.includes('&') ? '' : document.text.slice(head.length);
+  const before = rest === '' ? wholeObject(document) : document.manifest;
+  const annotations = { ...before.metadata.annotations, ...added };
+  const manifest = { ...before, metadata: { ...before.metadata, annotations } };
+  return { manifest, text: documentText(manifest) + rest };
 }

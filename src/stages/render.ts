@@ -8,16 +8,24 @@ import { gather, type Problem } from '../problems.js';
 import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
 import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
-import { manifestsIn, withoutSecretData, withSyncWave } from './documents.js';
+import { manifestsIn } from './documents.js';
+import { type OmittedSecret, secretsIn, siftSecrets } from './secrets.js';
+import { withSyncWaves } from './sync-waves.js';
 import { inSharedNamespace } from './shared-namespace.js';
 import type { PlannedStage, Role } from '../install/stage-plan.js';
 
-export interface RenderOptions<Name extends string = string> extends ValidateOptions<Name> {
-  /** Gives each object the Argo CD sync wave of its stage. Default: false. */
+export interface RenderOptions<Name extends string = string> extends Omit<ValidateOptions<Name>, 'secrets'> {
+  /** `omit` leaves out the Secrets that hold data, and so needs no private key. `only` leaves out all else. */
+  readonly secrets?: ValidateOptions['secrets'] | 'only';
+  /** Gives each object an Argo CD sync wave, and marks those that must never be pruned. Default: false. */
   readonly syncWaves?: boolean;
 }
 
-export const RENDER_FORMS: Forms<RenderOptions> = { ...VALIDATE_FORMS, syncWaves: oneOf(true, false) };
+export const RENDER_FORMS: Forms<RenderOptions> = {
+  ...VALIDATE_FORMS,
+  secrets: oneOf('include', 'omit', 'only'),
+  syncWaves: oneOf(true, false),
+};
 
 export interface Stage<Name extends string = string> {
   readonly name: StageName<Name>;
@@ -31,6 +39,8 @@ export interface Stage<Name extends string = string> {
 export interface Rendered<Name extends string = string> {
   /** In the order in which they are applied. Empty stages are left out. */
   readonly stages: Stage<Name>[];
+  /** With `secrets: 'omit'`, the Secrets that were left out. */
+  readonly omittedSecrets?: OmittedSecret[];
   readonly warnings: Problem[];
 }
 
@@ -54,15 +64,21 @@ function textOf(stage: PlannedStage, install: CheckedValues): string {
   return yaml;
 }
 
-function renderStage(stage: PlannedStage, install: CheckedValues, options: RenderOptions): Stage {
-  let yaml =
+interface Draft extends PlannedStage {
+  readonly yaml: string;
+}
+
+function draftOf(stage: PlannedStage, install: CheckedValues): Draft {
+  const yaml =
     stage.sharers.length > 1 ? inSharedNamespace(stage, (one) => textOf(one, install)) : textOf(stage, install);
-  if (options.secrets === 'omit') yaml = withoutSecretData(yaml);
-  if (options.syncWaves) yaml = withSyncWave(yaml, stage.position);
+  return { ...stage, yaml };
+}
+
+function stageOf({ name, appliedBy, yaml }: Draft): Stage {
   const manifests = once(() => manifestsIn(yaml) as ManifestOf[]);
   return {
-    name: stage.name as Stage['name'],
-    appliedBy: stage.appliedBy,
+    name: name as Stage['name'],
+    appliedBy,
     yaml,
     get manifests() {
       return manifests();
@@ -70,18 +86,33 @@ function renderStage(stage: PlannedStage, install: CheckedValues, options: Rende
   };
 }
 
-/** The selected stages of values that have been checked with the same options. */
+/** Renders values that have been checked with the same options. */
+export function renderInstall(install: CheckedValues, { secrets = 'include', syncWaves }: RenderOptions): Rendered {
+  const drafts = install.stages.map((stage) => draftOf(stage, install));
+  const inWaves = syncWaves ? withSyncWaves(drafts) : drafts;
+  const sifted =
+    secrets === 'include' ? inWaves : inWaves.map((draft) => ({ ...draft, yaml: siftSecrets(draft.yaml, secrets) }));
+  return {
+    stages: sifted.filter(({ yaml }) => yaml !== '').map(stageOf),
+    ...(secrets === 'omit' && { omittedSecrets: drafts.flatMap(secretsIn) }),
+    warnings: install.warnings,
+  };
+}
+
 export const renderChecked = (install: CheckedValues, options: RenderOptions): Stage[] =>
-  install.stages.map((stage) => renderStage(stage, install, options)).filter(({ yaml }) => yaml !== '');
+  renderInstall(install, options).stages;
+
+function checkForRender(values: unknown, options: RenderOptions): CheckedValues {
+  checkOptions(options, RENDER_FORMS);
+  return checkValues(values, { ...options, secrets: options.secrets === 'omit' ? 'omit' : 'include' });
+}
 
 /** Linkerd's manifests, stage by stage. Throws an InputError that holds every problem in the values. */
 export function render<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: RenderOptions<Name> = {},
 ): Rendered<Name> {
-  checkOptions(options, RENDER_FORMS);
-  const install = checkValues(values, options);
-  return { stages: renderChecked(install, options) as Stage<Name>[], warnings: install.warnings };
+  return renderInstall(checkForRender(values, options), options) as Rendered<Name>;
 }
 
 /** Every error and warning that `render` would find in the values. */
@@ -89,8 +120,5 @@ export function validate<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: ValidateOptions<Name> = {},
 ): Problem[] {
-  return gather(() => {
-    checkOptions(options, RENDER_FORMS);
-    return checkValues(values, options).warnings;
-  });
+  return gather(() => checkForRender(values, options).warnings);
 }

@@ -2,10 +2,7 @@
 import type { Manifest } from '../manifest.js';
 import { type Problem, refuseErrors } from '../problems.js';
 import { isTree, type Tree, valueAt } from '../tree.js';
-import { objectsOfKinds } from './documents.js';
-import type { Stage } from './render.js';
-
-type StageText = Pick<Stage, 'name' | 'yaml'>;
+import { objectsOfKinds, type StageText } from './documents.js';
 
 /** Whether one `kubectl apply` of these stages starts no pod before the CNI plugin or the injector that it needs. */
 export const canApplyAtOnce = (stageNames: readonly string[]): boolean =>

@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { presets, render } from '../../src/index.js';
 import { checkTree, writeTree } from '../../src/node/index.js';
 import { EVERYTHING } from '../kustomize/everything.js';
-import { filesIn, holdsPrivateKey, sorted } from '../kustomize/support.js';
+import { filesIn, holdsPrivateKey, sorted, unmarked } from '../kustomize/support.js';
 import { attempt, build, cloneOf, commitAll, tool } from '../kustomize/tools.js';
 import { folderWith } from '../support/command-line.js';
 import { CREDENTIALS, credentialsFor } from '../support/credentials.js';
@@ -17,14 +17,14 @@ test('kustomize builds each folder to the objects of its stage', () => {
   const folder = folderWith();
   writeTree(folder, LAYERS);
   for (const { name, manifests } of render(LAYERS).stages)
-    assert.equal(sorted(build(join(folder, name))), sorted(manifests), name);
+    assert.equal(sorted(build(join(folder, name)).map(unmarked)), sorted(manifests), name);
 });
 
 test('the root builds to the whole install, with definitions first and webhooks last', () => {
   const folder = folderWith();
   writeTree(folder, [presets.ha, CREDENTIALS]);
   const built = build(folder);
-  assert.equal(sorted(built), allOf([presets.ha, CREDENTIALS]));
+  assert.equal(sorted(built.map(unmarked)), allOf([presets.ha, CREDENTIALS]));
   const kinds = built.map(({ kind }) => kind);
   assert.is(kinds[0], 'Namespace');
   assert.ok(kinds.lastIndexOf('CustomResourceDefinition') < kinds.indexOf('Deployment'));

@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readYaml } from '../../src/yaml/read.js';
 import { folderWith, run } from '../support/command-line.js';
 import { CREDENTIALS_FILE } from '../support/credentials.js';
-import { filesIn, holdsPrivateKey } from './support.js';
+import { holdsPrivateKey } from './support.js';
 
-const out = (cwd, args = [], options = {}) =>
-  run(['render', '-f', CREDENTIALS_FILE, '--out', 'tree', ...args], { cwd, ...options });
+const out = (cwd, args = []) => run(['render', '-f', CREDENTIALS_FILE, '--out', 'tree', ...args], { cwd });
 
 test('--out writes, and --check says which objects differ', () => {
   const cwd = folderWith();
@@ -26,51 +24,22 @@ test('--out writes, and --check says which objects differ', () => {
 });
 
 test('without a root, the order of the folders is given', () => {
-  assert.match(out(folderWith(), ['--set', 'cniEnabled=true']).stderr, 'crds, config, cni, components.');
+  assert.match(out(folderWith(), ['--set', 'cniEnabled=true']).stderr, 'crds, config, cni, components, activation.');
 });
 
 test('wrong usage exits 2', () => {
-  for (const args of [['--check'], ['--out', ''], ['--out', '-'], ['--out', 'tree', '-o', 'json']]) {
+  for (const args of [
+    ['--check'],
+    ['--out', ''],
+    ['--out', '-'],
+    ['--out', 'tree', '-o', 'json'],
+    ['--out', 'tree', '--secrets', 'only'],
+    ['--flux', 'a'],
+    ['--out', 'tree', '--flux', 'A B'],
+    ['--out', 'tree', '--flux', 'a', '--sync-waves'],
+  ]) {
     assert.is(run(['render', 'crds', ...args], { cwd: folderWith() }).status, 2, args.join(' '));
   }
-});
-
-/** Has the command send itself a signal before the nth call of a function of node:fs. */
-function interrupted(cwd, args, signal, name, nth) {
-  const hook = `const fs = require('node:fs'), real = fs.${name}; let calls = 0;
-    fs.${name} = (...args) => { if (++calls === ${nth}) process.kill(process.pid, '${signal}'); return real(...args); };`;
-  const preload = join(folderWith({ 'hook.cjs': hook }), 'hook.cjs');
-  return out(cwd, args, { env: { ...process.env, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } });
-}
-
-const BEFORE = ['--preset', 'ha', '--secrets', 'omit'];
-const AFTER = ['--set', 'commonLabels.team=a,disableHeartBeat=true'];
-
-function treeOf(args) {
-  const cwd = folderWith();
-  assert.is(out(cwd, args).status, 0);
-  return cwd;
-}
-
-test('killed at any step, the tree lists only files that are there, and the next run completes it', () => {
-  const expected = filesIn(treeOf(AFTER));
-  for (const step of ['writeFileSync 35', 'renameSync 2', 'renameSync 38', 'rmSync 1', 'rmSync 6']) {
-    const cwd = treeOf(BEFORE);
-    assert.is(interrupted(cwd, AFTER, 'SIGKILL', ...step.split(' ')).signal, 'SIGKILL', step);
-    for (const [file, text] of Object.entries(filesIn(cwd))) {
-      if (holdsPrivateKey(text)) assert.ok(existsSync(join(cwd, file, '../.gitignore')), step);
-      if (!file.endsWith('kustomization.yaml')) continue;
-      for (const resource of readYaml(text)[0].resources) assert.ok(existsSync(join(cwd, file, '..', resource)), step);
-    }
-    assert.is(out(cwd, AFTER).status, 0);
-    assert.equal(filesIn(cwd), expected);
-  }
-});
-
-test('Ctrl-C waits until the tree is whole', () => {
-  const cwd = treeOf(BEFORE);
-  interrupted(cwd, AFTER, 'SIGINT', 'renameSync', 5);
-  assert.is(out(cwd, [...AFTER, '--check']).status, 0);
 });
 
 test.run();

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { readYaml } from '../../src/yaml/read.js';
 
 /** Every file under a folder, by its path there. */
 export const filesIn = (folder) =>
@@ -48,3 +50,22 @@ export const extensionFiles = (template, schema = '{}', defaults = '{}') => ({
   'values.schema.yaml': `properties: ${schema}\n`,
   'templates/components/objects.hbs': template,
 });
+
+/** The object without what a tree and sync waves add for Flux and Argo CD. */
+export function unmarked({ metadata: { annotations = {}, ...metadata }, ...object }) {
+  const own = Object.entries(annotations).filter(
+    ([key]) => !/^(argocd\.argoproj|kustomize\.toolkit\.fluxcd)\.io/.test(key),
+  );
+  return { ...object, metadata: { ...metadata, ...(own.length > 0 && { annotations: Object.fromEntries(own) }) } };
+}
+
+/** The paths of the objects that kustomize would build from a folder. Throws where it would fail. */
+export function builtFrom(files, folder = '.') {
+  const paths = readYaml(files[join(folder, 'kustomization.yaml')])[0].resources.flatMap((resource) => {
+    const path = join(folder, resource);
+    assert.ok(path in files || `${path}/kustomization.yaml` in files, `${path} is missing`);
+    return path in files ? [path] : builtFrom(files, path);
+  });
+  assert.is(new Set(paths.map((path) => basename(path))).size, paths.length, `${folder} holds an object twice`);
+  return paths;
+}

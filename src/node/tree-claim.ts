@@ -1,0 +1,69 @@
+// Lets one run at a time write a tree. A run claims it with a folder of its own, through which every file enters and
+// leaves the tree. Once another has removed that folder, the run can change nothing more, even if it was only paused.
+import { randomInt, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GITIGNORE } from '../kustomize/layout.js';
+import { refusal } from '../problems.js';
+
+const CLAIM = /^\.linkerd-render-(\d+)-[\da-f-]{36}$/;
+const DRAFTS = 'drafts';
+/** A run takes well under a second. A claim that stands this long has lost its run, whatever now has its process ID. */
+const PATIENCE_MILLISECONDS = 10_000;
+
+const sleep = (milliseconds: number): unknown =>
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+
+function isRunning(claim: string): boolean {
+  try {
+    return process.kill(Number(CLAIM.exec(claim)?.[1]), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** The drafts go before the file that hides them from git. */
+function release(claim: string): void {
+  for (const path of [join(claim, DRAFTS), claim]) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Of two runs that claim at once, at least one sees the other, and steps back. */
+function acquire(folder: string): string {
+  const deadlines = new Map<string, number>();
+  const stands = (rival: string): boolean => {
+    const deadline = deadlines.get(rival) ?? performance.now() + PATIENCE_MILLISECONDS;
+    deadlines.set(rival, deadline);
+    return isRunning(rival) && performance.now() < deadline;
+  };
+  for (;;) {
+    const own = `.linkerd-render-${process.pid}-${randomUUID()}`;
+    mkdirSync(join(folder, own), { recursive: true });
+    const rivals = readdirSync(folder).filter((name) => CLAIM.test(name) && name !== own);
+    if (!rivals.some(stands)) {
+      for (const rival of rivals) release(join(folder, rival));
+      return join(folder, own);
+    }
+    release(join(folder, own));
+    sleep(randomInt(10, 100));
+  }
+}
+
+/** Waits for its turn, and gives `write` a folder for its drafts, which git ignores. */
+export function withClaim<T>(folder: string, write: (drafts: string) => T): T {
+  const claim = acquire(folder);
+  const drafts = join(claim, DRAFTS);
+  try {
+    writeFileSync(join(claim, GITIGNORE), '*\n');
+    mkdirSync(drafts);
+    return write(drafts);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' || existsSync(drafts)) throw error;
+    throw refusal('Another run has taken over this folder, and is writing it instead.', {
+      code: 'output-folder',
+      file: folder,
+    });
+  } finally {
+    release(claim);
+  }
+}

@@ -1,0 +1,47 @@
+// The annotations that stop Flux and Argo CD from doing harm when the values change.
+import { type Document, wholeObject, withAnnotations } from './documents.js';
+import { failClosedWebhooks, WEBHOOK_KINDS } from './selection.js';
+
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+const FLUX_PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
+const FLUX_SUBSTITUTE = 'kustomize.toolkit.fluxcd.io/substitute';
+const ARGO_SYNC = 'argocd.argoproj.io/sync-options';
+const ARGO_COMPARE = 'argocd.argoproj.io/compare-options';
+
+/**
+ * Whether an object must stay in the cluster when it leaves its stage. A definition or a Namespace would take users'
+ * resources with it. Running pods need the CNI plugin until they are replaced. A webhook that fails open may be on its
+ * way to the activation stage, which comes later, and does no harm without a server.
+ */
+export function mustOutliveStage(document: Document, stage: string): boolean {
+  const { kind } = document.manifest;
+  if (stage === 'cni' || kind === 'CustomResourceDefinition' || kind === 'Namespace') return true;
+  return WEBHOOK_KINDS.includes(kind) && failClosedWebhooks(wholeObject(document)).length === 0;
+}
+
+export const isNeverPruned = ({ manifest }: Document): boolean =>
+  manifest.metadata.annotations?.[FLUX_PRUNE] === 'disabled';
+
+/** Argo CD's options are a list with commas. One that the user has set stays as it is. */
+function withOptions(given: string | undefined, ...options: string[]): string {
+  const own = given?.split(',').map((option) => option.trim()) ?? [];
+  const nameOf = (option: string): string | undefined => option.split('=')[0];
+  return [...own, ...options.filter((option) => !own.map(nameOf).includes(nameOf(option)))].join(',');
+}
+
+export function gitOpsMarks(document: Document, stage: string): Record<string, string> {
+  const given = document.manifest.metadata.annotations ?? {};
+  return {
+    ...(mustOutliveStage(document, stage) && {
+      [FLUX_PRUNE]: given[FLUX_PRUNE] ?? 'disabled',
+      [ARGO_SYNC]: withOptions(given[ARGO_SYNC], 'Prune=false', 'Delete=false'),
+      // Otherwise the Application is out of sync for as long as the object stays.
+      [ARGO_COMPARE]: withOptions(given[ARGO_COMPARE], 'IgnoreExtraneous'),
+    }),
+    // Flux's variable substitution erases ${name}, and turns $$ into $.
+    ...(/\$[{$]/.test(document.text) && { [FLUX_SUBSTITUTE]: given[FLUX_SUBSTITUTE] ?? 'disabled' }),
+  };
+}
+
+export const withGitOpsMarks = (document: Document, stage: string): Document =>
+  withAnnotations(document, gitOpsMarks(document, stage));
