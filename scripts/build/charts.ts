@@ -1,9 +1,8 @@
 import { readdirSync } from 'node:fs';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import type { ChartFacts } from '../../src/charts/chart.js';
+import type { ChartFolder, ChartFacts } from '../../src/charts/chart.js';
 import {
   argumentsOf,
-  type ChartFolder,
   compileSchema,
   compileTemplates,
   extensionValues,
@@ -63,7 +62,7 @@ import type { Template } from '${src}/engine/runtime.js';
 
 export function templatesCode(name: string, templates: Record<string, CompiledTemplate>, src: string): string {
   const entries = Object.entries(templates).map(
-    ([name, { file, code }]) => `${JSON.stringify(name)}: { file: ${JSON.stringify(file)}, specification: ${code} }`,
+    ([name, { file, code }]) => `${JSON.stringify(name)}: { file: ${JSON.stringify(file)}, render: ${code} }`,
   );
   return `${unchecked(src)}const TEMPLATES = {\n${entries.join(',\n')}\n};
 export const ${name} = (): Record<string, Template> => TEMPLATES;`;

@@ -55,6 +55,12 @@ export interface ChartValues {
 /** An extension's stages in order, and the folders of its templates/ that they are rendered from. */
 export const EXTENSION_STAGES = ['config', 'components', 'activation'];
 
+/** A chart's folder: its name for messages, and each file's text by its path within, with forward slashes. */
+export interface ChartFolder {
+  readonly path: string;
+  readonly files: Readonly<Record<string, string>>;
+}
+
 /** What Chart.yaml says. */
 export interface ChartFacts<Name extends string = string> {
   /** Without the `linkerd-` prefix: the key that its values stand under, and the start of its stages' names. */

@@ -3,14 +3,8 @@ import { type Problem, refusal, refuseErrors } from '../problems.js';
 import { didYouMean } from '../suggest.js';
 import { isTree, type Tree } from '../tree.js';
 import { readYaml } from '../yaml/read.js';
-import type { ChartFacts, Schema } from '../charts/chart.js';
+import type { ChartFolder, ChartFacts, Schema } from '../charts/chart.js';
 import { closed, dereference, extend } from './schema-forms.js';
-
-/** A chart's folder: its name for messages, and each file's text by its path within, with forward slashes. */
-export interface ChartFolder {
-  readonly path: string;
-  readonly files: Readonly<Record<string, string>>;
-}
 
 export interface SourceValues {
   readonly schema: Schema;

@@ -9,9 +9,9 @@ import { locateAll, withOrigin } from '../values/layers/origin.js';
 import { canonicalDefaults, completeChart } from '../values/schema/resolve.js';
 import { schemaFaults } from '../values/schema/faults.js';
 import { validatorOf } from '../values/schema/validate.js';
-import { type ChartValues, EXTENSION_STAGES, type Extension, type Schema } from '../charts/chart.js';
+import { type ChartFolder, type ChartValues, EXTENSION_STAGES, type Extension, type Schema } from '../charts/chart.js';
 import { chartFileFaults, webhookSchemaFaults } from './chart-file.js';
-import { type ChartFolder, compileTemplates, extensionValues, factsOf, readMap } from './compile-chart.js';
+import { compileTemplates, extensionValues, factsOf, readMap } from './compile-chart.js';
 import { inheritanceFaults, schemaFileFaults } from './schema-file.js';
 import { compileChecks } from './validator.js';
 
@@ -73,11 +73,11 @@ function compileValidator(schema: Schema, file: string): ChartValues['validate']
   }
 }
 
-/** The code is Handlebars' own output, evaluated as `Handlebars.compile` would. A template cannot add any. */
+/** The code is the generator's own. A template's text stands in it only as quoted strings. */
 const evaluated = ({ file, code }: CompiledTemplate): Template => ({
   file,
   // oxlint-disable-next-line typescript/no-implied-eval
-  specification: new Function(`return ${code}`)() as Template['specification'],
+  render: new Function(`return ${code}`)() as Template['render'],
 });
 
 /** A name is free if values can stand under it: no chart, stage, root value or retired key has it. */

@@ -1,5 +1,6 @@
+import type { ChartFolder } from '../charts/chart.js';
 import { SHARED_DEFINITIONS } from '../generated/extension-format.js';
-import { type ChartFolder, extensionValues } from './compile-chart.js';
+import { extensionValues } from './compile-chart.js';
 import { compileExtension } from './compile-extension.js';
 import { layerTypes, typeNameOf } from './layer-types.js';
 

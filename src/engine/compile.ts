@@ -1,22 +1,23 @@
+import Handlebars from 'handlebars';
 import { InputError, refusal } from '../problems.js';
-import { environment, PLAIN_HELPERS } from './generator.js';
-import { BLOCKS, type PartialUse, Rewriter } from './rewrite.js';
+import { generate } from './generator.js';
+import { type PartialUse, Rewriter } from './rewrite.js';
 import type { Program } from './syntax.js';
 
 export interface CompiledTemplate {
   readonly file: string;
-  /** The source of a `Template`'s specification. */
+  /** The source of a `Template`'s `render`. */
   readonly code: string;
   readonly reads: readonly string[];
   readonly partials: readonly PartialUse[];
 }
 
-const OPTIONS = {
-  knownHelpersOnly: true,
-  knownHelpers: Object.fromEntries([...PLAIN_HELPERS, ...BLOCKS, 'include'].map((name) => [name, true])),
-  explicitPartialContext: true,
-  assumeObjects: true,
-};
+declare global {
+  namespace Handlebars {
+    /** Documented, but missing from Handlebars' types. */
+    function parse(input: hbs.AST.Program): hbs.AST.Program;
+  }
+}
 
 /** Handlebars reports a syntax error as a line number, an excerpt, a pointer and what it expected. */
 function syntaxError(error: Error & { lineNumber?: number }, file: string): InputError {
@@ -27,7 +28,7 @@ function syntaxError(error: Error & { lineNumber?: number }, file: string): Inpu
 
 /** Handlebars' own types leave the kind of each node loose. */
 export const parse = (source: string): Program & hbs.AST.Program =>
-  environment.parseWithoutProcessing(source) as Program & hbs.AST.Program;
+  Handlebars.parseWithoutProcessing(source) as Program & hbs.AST.Program;
 
 /** `isTypeChecked` says that the compiler has checked every name that the template reads, so its code need not. */
 export function compileTemplate(text: string, file: string, isTypeChecked = false): CompiledTemplate {
@@ -37,15 +38,15 @@ export function compileTemplate(text: string, file: string, isTypeChecked = fals
     .trimEnd()}\n`;
   // Handlebars leaves the indentation of a tag in the output when it closes an `else if`.
   const source = lines.replace(/^[ \t]+(?=\{\{(\/|else\b))/gm, '');
-  const options = { ...OPTIONS, isTypeChecked };
   const rewriter = new Rewriter(source, file);
   try {
     const program = parse(source);
     rewriter.rewrite(program);
-    const specification = environment.precompile(program, options) as string;
+    // Given a tree, this takes out the lines on which a tag stands alone, and notes each partial's indentation.
+    Handlebars.parse(program);
     return {
       file,
-      code: `({ read, readOptional, plain, at, indent }) => (${specification})`,
+      code: generate(program, isTypeChecked),
       reads: [...rewriter.reads],
       partials: rewriter.partials,
     };

@@ -11,11 +11,9 @@ export interface PartialUse {
   readonly line: number;
 }
 
-export const BLOCKS = ['if', 'unless', 'each', 'with', 'overridable'];
+const BLOCKS = ['if', 'unless', 'each', 'with', 'overridable'];
 const TAKE_NAMED_ARGUMENTS = ['map', 'env', 'flags', 'options'];
 const CALLABLE = [...Object.keys(HELPERS), 'include'];
-/** The hidden argument through which the body of a partial block keeps the names of the place where it is written. */
-const CALLER = '(caller)';
 
 /** Turns every `{{x}}` of a syntax tree into a call to the writer for its place, and refuses what has no such place. */
 export class Rewriter {
@@ -117,8 +115,7 @@ export class Rewriter {
         'A block tag must stand on a line of its own. For a choice of values, write (when a b c).',
       );
     }
-    const value = this.expression(subject);
-    node.params = [name === 'if' || name === 'unless' ? callNode('isTrue', [value], node) : value];
+    node.params = [this.expression(subject)];
     if (name === 'overridable') node.params.push(textNode(this.beside(node)[0], node));
     this.statements(node.program, skeleton);
     this.statements(node.inverse, skeleton);
@@ -127,18 +124,17 @@ export class Rewriter {
   private partial(node: PartialNode): void {
     if (node.name.type !== 'PathExpression') throw this.fault(node, "Write a partial's name as it is, without quotes.");
     this.requireOwnLines(node);
+    if (node.params.length > 1) throw this.fault(node, 'A partial takes one context, and named arguments.');
     const { loc } = node;
     const pairs = node.hash?.pairs ?? [];
     node.params = node.params.map((param) => this.expression(param));
     for (const pair of pairs) pair.value = this.expression(pair.value);
 
-    if (node.name.original === '@partial-block') node.params = [pathNode(CALLER, node)];
-    else this.partials.push({ name: node.name.original, args: pairs.map(({ key }) => key), line: loc.start.line });
+    if (node.name.original !== '@partial-block')
+      this.partials.push({ name: node.name.original, args: pairs.map(({ key }) => key), line: loc.start.line });
     if (node.program === undefined) return;
     if (loc.start.column > 0 || !isWholeLines(node.program))
       throw this.fault(node, "A partial block's tags must stand alone, and not be indented.");
-    const caller = { type: 'HashPair', key: CALLER, value: pathNode('this', node), loc } as const;
-    node.hash = { type: 'Hash', pairs: [...pairs, caller], loc };
     this.rewrite(node.program);
   }
 
@@ -156,7 +152,7 @@ export class Rewriter {
       }
       this.partials.push({ name: String(name.value), args: [], line: node.loc.start.line });
     }
-    // Handlebars reverses named arguments, so they are passed by position, in the order in which they are written.
+    // Named arguments are passed by position, which keeps the order in which they are written.
     const named = (node.hash?.pairs ?? []).flatMap(({ key, value }) => [textNode(key, node), value]);
     return callNode(
       helper,

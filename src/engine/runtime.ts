@@ -1,5 +1,3 @@
-import Handlebars from 'handlebars/runtime.js';
-import { once } from '../once.js';
 import { InputError, refusal } from '../problems.js';
 import { didYouMean } from '../suggest.js';
 import { isTrue, type Tree } from '../tree.js';
@@ -7,78 +5,86 @@ import { HELPERS } from './helpers.js';
 import { overridden } from './overridable.js';
 import { WRITERS } from './writers.js';
 
-/** All that a template's code can reach, beside Handlebars' own blocks and partials. */
-interface Scope {
-  readonly read: (parent: unknown, name: string, line: number) => unknown;
-  readonly readOptional: (parent: unknown, name: string) => unknown;
-  readonly plain: object;
-  /** Passes a helper's last argument through, and notes the line for any error that the helper throws. */
-  readonly at: (value: unknown, line: number) => unknown;
-  readonly indent: (text: string, spaces: string) => string;
-}
+/** The body of a partial block. */
+type Block = () => string;
+type Body = (context: unknown, data: Tree) => string;
 
-/** A precompiled template. */
+/** A compiled template. Its code can reach nothing but `scope`. */
 export interface Template {
   readonly file: string;
-  readonly specification: (scope: Scope) => unknown;
+  readonly render: (scope: object, context: unknown, data: Tree, block?: Block) => string;
 }
 
 /** Renders one template, by its name in the set. `data` holds the names that templates write with an `@`. */
 export type Renderer = (name: string, context: object, data: Tree) => string;
 
-type Render = (context: unknown, options: object) => string;
+/** The place that is being rendered. Rendering is synchronous, so that is where an error comes from. */
+const current: { file?: string; line?: number } = {};
 
-const PLAIN = { ...HELPERS, ...WRITERS, isTrue };
-
-/** Where the latest helper was called. Rendering is synchronous, so that is where a helper's error comes from. */
-const latest = { file: '', line: 0 };
-
-const readOptional: Scope['readOptional'] = (parent, name) =>
-  typeof parent === 'object' && parent !== null && Object.hasOwn(parent, name) ? (parent as Tree)[name] : undefined;
-
-const indent: Scope['indent'] = (text, spaces) =>
-  text && `${spaces}${text.slice(0, -1).replaceAll('\n', `\n${spaces}`)}\n`;
-
-function instantiate(environment: typeof Handlebars, { file, specification }: Template): Render {
-  const read: Scope['read'] = (parent, name, line) => {
-    if (parent == null) return undefined;
-    if (Object.hasOwn(parent, name)) return (parent as Tree)[name];
-    const known = typeof parent === 'object' ? Object.keys(parent) : [];
-    throw refusal(`The template reads ${name}, which is not defined.${didYouMean(name, known)}`, { file, line });
-  };
-  const at: Scope['at'] = (value, line) => {
-    latest.file = file;
-    latest.line = line;
-    return value;
-  };
-  return environment.template(specification({ read, readOptional, plain: PLAIN, at, indent }) as TemplateSpecification);
+function within(file: string | undefined, render: Block): string {
+  const outer = current.file;
+  current.file = file;
+  const text = render();
+  current.file = outer;
+  return text;
 }
 
-/** Any template of the set can use any other as a partial. Each is set up when it is first used. */
+function read(parent: unknown, name: string, line: number): unknown {
+  if (parent == null) return undefined;
+  if (Object.hasOwn(parent, name)) return (parent as Tree)[name];
+  const known = typeof parent === 'object' ? Object.keys(parent) : [];
+  throw refusal(`The template reads ${name}, which is not defined.${didYouMean(name, known)}`, { ...current, line });
+}
+
+/** Like `with`, it gives undefined where the block's `else` applies. */
+function each(collection: unknown, data: Tree, body: Body): string | undefined {
+  const keys = typeof collection === 'object' && collection !== null ? Object.keys(collection) : [];
+  if (keys.length === 0) return undefined;
+  const isList = Array.isArray(collection);
+  return keys.reduce((text, key, index) => {
+    const position = { key: isList ? index : key, index, first: index === 0, last: index === keys.length - 1 };
+    return text + body((collection as Tree)[key], { ...data, ...position });
+  }, '');
+}
+
+/** What generated code calls, beside `partial`. */
+const SCOPE = {
+  ...HELPERS,
+  ...WRITERS,
+  isTrue,
+  overridden,
+  read,
+  readOptional: (parent: unknown, name: string): unknown =>
+    typeof parent === 'object' && parent !== null && Object.hasOwn(parent, name) ? (parent as Tree)[name] : undefined,
+  each,
+  with: (value: unknown, data: Tree, body: Body): string | undefined => (isTrue(value) ? body(value, data) : undefined),
+  indent: (text: string, spaces: string): string =>
+    text && `${spaces}${text.slice(0, -1).replaceAll('\n', `\n${spaces}`)}\n`,
+  at(value: unknown, line: number): unknown {
+    current.line = line;
+    return value;
+  },
+  place(block: Block | undefined): string {
+    if (block === undefined) throw new Error('This partial places a block. Use it as {{#> NAME}} ... {{/NAME}}.');
+    return block();
+  },
+};
+
+/** Any template of the set can use any other as a partial. */
 export function createRenderer(templates: Readonly<Record<string, Template>>): Renderer {
-  const environment = Handlebars.create();
-  const partials = environment.partials as Record<string, Render>;
-  for (const [name, template] of Object.entries(templates)) {
-    const render = once(() => instantiate(environment, template));
-    partials[name] = (context, options) => render()(context, options);
+  function partial(name: string, context: unknown, data: Tree, block?: Block): string {
+    const template = templates[name];
+    if (template === undefined) throw new Error(`There is no template named ${name}.`);
+    const caller = current.file;
+    return within(template.file, () => template.render(scope, context, data, block && (() => within(caller, block))));
   }
-  environment.registerHelper('include', (name: string, context: object, { data }: { data: Tree }) =>
-    renderer(name, context, data),
-  );
-  environment.registerHelper(
-    'overridable',
-    function (this: unknown, overrides: unknown, spaces: string, { fn }: { fn: (context: unknown) => string }) {
-      return overridden(fn(this), overrides, spaces);
-    },
-  );
-  const renderer: Renderer = (name, context, data) => {
-    const render = partials[name];
-    if (render === undefined) throw new Error(`There is no template named ${name}.`);
+  const scope = { ...SCOPE, partial };
+  return (name, context, data) => {
+    current.line = undefined;
     try {
-      return render(context, { data });
+      return partial(name, context, data);
     } catch (error) {
-      throw error instanceof InputError ? error : refusal((error as Error).message, latest);
+      throw error instanceof InputError ? error : refusal((error as Error).message, current);
     }
   };
-  return renderer;
 }

@@ -33,6 +33,7 @@ export type Expression = PathNode | CallNode | LiteralNode;
 export interface Program extends Located {
   body: Statement[];
   chained?: boolean;
+  blockParams?: string[];
 }
 
 export interface MustacheNode extends Invocation {
@@ -51,6 +52,7 @@ export interface BlockNode extends Invocation {
 export interface PartialNode extends Invocation {
   type: 'PartialStatement' | 'PartialBlockStatement';
   name: Expression;
+  indent?: string;
   program?: Program;
 }
 
@@ -64,7 +66,7 @@ export type Statement =
 export const pathNode = (name: string, { loc }: Located): PathNode => ({
   type: 'PathExpression',
   original: name,
-  parts: name === 'this' ? [] : [name],
+  parts: [name],
   data: false,
   depth: 0,
   loc,

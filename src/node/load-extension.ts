@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Extension } from '../charts/chart.js';
-import type { ChartFolder } from '../compiler/compile-chart.js';
+import type { ChartFolder, Extension } from '../charts/chart.js';
 import { compileExtension } from '../compiler/compile-extension.js';
 import { refusal } from '../problems.js';
 import { folderName } from './folder-name.js';

@@ -14,7 +14,7 @@ function compile(main, partials = {}) {
   const renderer = createRenderer(
     Object.fromEntries(
       // oxlint-disable-next-line typescript/no-implied-eval
-      compiled.map(([name, { file, code }]) => [name, { file, specification: new Function(`return ${code}`)() }]),
+      compiled.map(([name, { file, code }]) => [name, { file, render: new Function(`return ${code}`)() }]),
     ),
   );
   return (context = {}) => renderer('main', context, { root: context });
@@ -87,6 +87,52 @@ test('a partial block reads the names of the place where it is written', () => {
     frame: 'name: {{name}}\nspec:\n  {{> @partial-block}}',
   });
   assert.is(template({ name: 'outer' }), 'name: inner\nspec:\n  body: outer\n');
+});
+
+test('each gives the place of an item, the names around it, and its else when there is none', () => {
+  const template = compile(
+    [
+      '{{#each outer as |inner name|}}',
+      '{{#each inner}}',
+      '- [{{name}}, {{@../index}}, {{@key}}, {{@first}}, {{@last}}, {{this}}, {{../../top}}, {{length inner}}]',
+      '{{else}}',
+      '- {{@key}}',
+      '{{/each}}',
+      '{{/each}}',
+    ].join('\n'),
+  );
+  assert.equal(readYaml(template({ top: 't', outer: { a: ['x', 'z'], b: [], c: undefined } }))[0], [
+    ['a', 0, 0, true, false, 'x', 't', 2],
+    ['a', 0, 1, false, true, 'z', 't', 2],
+    'b',
+    'c',
+  ]);
+});
+
+test('with takes its else for whatever is false', () => {
+  const template = compile('{{#with x}}\na: {{b}}\n{{else}}\na: {{other}}\n{{/with}}');
+  assert.is(template({ x: { b: 1 } }), 'a: 1\n');
+  for (const x of [undefined, false, 0, '', [], {}]) assert.is(template({ x, other: 2 }), 'a: 2\n');
+});
+
+test('an error names the file that it stands in, within a partial block and after one', () => {
+  const partials = { frame: 'a:\n  {{> @partial-block}}\nb: {{x}}' };
+  const placeOf = (source) => {
+    const [{ file, line }] = problemsOf(() => compile(source, partials)({ one: 1, unset: undefined }));
+    return `${file}:${line}`;
+  };
+  assert.is(placeOf('{{#> frame x=one}}\nc: {{unset}}\n{{/frame}}'), 'chart/main.hbs:2');
+  assert.is(placeOf('{{#> frame x=unset}}\nc: {{one}}\n{{/frame}}'), 'chart/frame.hbs:3');
+  assert.is(placeOf('{{#> frame x=one}}\nc: {{one}}\n{{/frame}}\nd: {{unset}}'), 'chart/main.hbs:4');
+  assert.is(placeOf('{{> frame x=one}}'), 'chart/frame.hbs:2');
+});
+
+test("no name or text of a template's becomes code", () => {
+  const odd = '"+`${a}`+\'\\ */)';
+  const template = compile(`# ${odd}\n{{#each list as |block|}}\n{{> p [${odd}]=block}}\n{{/each}}`, {
+    p: `a: {{[${odd}]}}`,
+  });
+  assert.is(template({ list: [1] }), `# ${odd}\na: 1\n`);
 });
 
 test('a template saved with CRLF and a byte-order mark gives the same text', () => {

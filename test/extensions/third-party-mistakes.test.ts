@@ -110,7 +110,7 @@ test("a JSON schema may hold annotations, $defs and other tools' keywords", () =
 test('the command line refuses a wrong folder, or the same name twice, in one line', () => {
   const cwd = folderWith({ 'file.yaml': '' });
   const cases = {
-    'gone: There is no such folder.': ['gone'],
+    'gone: There is no such folder or installed package.': ['gone'],
     'file.yaml: There is no such folder.': ['file.yaml'],
     'An extension cannot be named echo, as that name is taken.': [EXAMPLE, exampleWith({})],
   };

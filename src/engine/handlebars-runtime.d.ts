@@ -1,4 +1,0 @@
-// Handlebars declares its run time under a name that ES modules cannot import.
-declare module 'handlebars/runtime.js' {
-  export { default } from 'handlebars';
-}
