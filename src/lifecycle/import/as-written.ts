@@ -1,5 +1,5 @@
 import type { Manifest } from '../../manifest.js';
-import { isTree, type Tree, valueAt } from '../../tree.js';
+import { isEmpty, isTree, type Tree, valueAt } from '../../tree.js';
 
 const PROBE = { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 };
 const CONTAINER = { terminationMessagePath: '/dev/termination-log', terminationMessagePolicy: 'File' };
@@ -17,6 +17,7 @@ const DEFAULTS: Readonly<Record<string, Tree>> = {
     allocateLoadBalancerNodePorts: true,
     ipFamilyPolicy: 'SingleStack',
     progressDeadlineSeconds: 600,
+    proxyProtocol: 'unknown',
     restartPolicy: 'Always',
     revisionHistoryLimit: 10,
     schedulerName: 'default-scheduler',
@@ -83,7 +84,9 @@ function withoutDefaults(kind: string, key: string, value: unknown): unknown {
   if (key === 'labels' || key === 'annotations') return keeping(value, (name) => !MARK.test(name));
   const defaults = defaultsOf(kind, key, value);
   const isSet = ([name, child]: [string, unknown]): boolean =>
-    child !== valueAt(defaults, [name]) && !(key === 'spec' && ASSIGNED.includes(name) && child !== 'None');
+    child !== valueAt(defaults, [name]) &&
+    !(name === 'resources' && isEmpty(child)) &&
+    !(key === 'spec' && ASSIGNED.includes(name) && child !== 'None');
   return Object.fromEntries(
     Object.entries(value)
       .filter(isSet)

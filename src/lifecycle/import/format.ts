@@ -7,16 +7,19 @@ function shown(value: unknown): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text;
 }
 
+/** Objects that differ in the same way are named together. */
 function section(
   heading: string,
   differences: readonly ImportDifference[],
   describe: (one: ImportDifference) => string,
 ): string {
-  const lines = differences.map(
-    (one, index) =>
-      `${one.object === differences[index - 1]?.object ? '' : `  ${one.object}\n`}    ${one.path}: ${describe(one)}\n`,
-  );
-  return lines.length === 0 ? '' : `\n${heading}\n${lines.join('')}`;
+  const byObject = new Map<string, string>();
+  for (const one of differences)
+    byObject.set(one.object, `${byObject.get(one.object) ?? ''}    ${one.path}: ${describe(one)}\n`);
+  const byFields = new Map<string, string>();
+  for (const [object, fields] of byObject) byFields.set(fields, `${byFields.get(fields) ?? ''}  ${object}\n`);
+  const groups = [...byFields].map(([fields, objects]) => objects + fields);
+  return groups.length === 0 ? '' : `\n${heading}\n${groups.join('')}`;
 }
 
 /** How far the values reproduce the install, for people. The warnings are not part of it. */

@@ -7,10 +7,11 @@ import { validate } from '../../stages/render.js';
 import { isEmpty, type Tree } from '../../tree.js';
 import type { Values } from '../../values/types.js';
 import { helmLeftovers } from './leftovers.js';
-import { accept } from './prove/accept.js';
+import { type Accepted, accept } from './prove/accept.js';
 import type { Mismatch } from './prove/compare.js';
+import { withoutNoise } from './prove/noise.js';
 import { keptMismatches, patchesFor } from './prove/patches.js';
-import { type Comparison, proverFor } from './prove/proof.js';
+import { type Comparison, type Prove, proverFor } from './prove/proof.js';
 import { shorten } from './prove/shorten.js';
 import { pruned } from './prove/trees.js';
 import { readInstall } from './read/install.js';
@@ -55,12 +56,13 @@ const listed = (
     pick(one).map(({ path, live, rendered }) => ({ object: nameOf(one.rendered), path, live, rendered })),
   );
 
-/** The heartbeat's time of day is arbitrary unless a value sets it, and a value that was left out has its own warning. */
-function withoutNoise(comparison: Comparison, values: Tree, dropped: readonly Problem[]): Comparison {
-  const isNoise = ({ path }: Mismatch): boolean =>
-    (path === 'spec.schedule' && !values.heartbeatSchedule) ||
-    dropped.some((problem) => `${path}.`.startsWith(`data.values.${problem.path}.`));
-  return { ...comparison, mismatches: comparison.mismatches.filter((one) => !isNoise(one)) };
+/** A mirror saves naming each image that is on it, and costs naming each that is not. */
+function shortestOf({ values, defaults }: Accepted, prove: Prove): Tree {
+  const { imageRegistry, ...direct } = values;
+  const sizeOf = (tree: Tree): number => JSON.stringify(tree).length;
+  return (imageRegistry ? [values, direct] : [values])
+    .map((candidate) => shorten(candidate, defaults, prove))
+    .reduce((best, other) => (sizeOf(other) < sizeOf(best) ? other : best));
 }
 
 /** Reads the Linkerd that runs in a cluster, whoever installed it, and proves the result against its objects. */
@@ -73,7 +75,7 @@ export async function importInstall(cluster: Cluster, options: ImportOptions = {
   const prove = await proverFor(reader, accepted.values, credentials);
   const compare = (tried: Tree): Comparison[] => prove(tried).map((one) => withoutNoise(one, tried, accepted.dropped));
 
-  const shortest = shorten(accepted.values, accepted.defaults, compare);
+  const shortest = shortestOf(accepted, compare);
   const canPatch = (one: Comparison): boolean =>
     attempt([], () => prove({ ...shortest, patches: patchesFor(one) })).length > 0;
   const patched = compare(shortest).filter((one) => keptMismatches(one).length > 0 && canPatch(one));

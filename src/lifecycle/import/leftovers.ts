@@ -16,7 +16,7 @@ export async function helmLeftovers(reader: Reader, rendered: readonly Reference
     const others = objects.filter((object) => !taken.has(keyOf(object))).map(nameOf);
     const isLinkerds = objects.some((object) => object.metadata.name.includes('linkerd') && taken.has(keyOf(object)));
     const message = `The Helm release ${namespace}/${name} also holds these, which the values do not yield:`;
-    return isLinkerds && others.length > 0 ? [notImported([message, ...others].join('\n  '))] : [];
+    return isLinkerds && others.length > 0 ? [notImported(`${message} ${others.join(', ')}.`)] : [];
   });
   return [...left, ...damaged.map((record) => unreadable(`${nameOf(record)} is not a record that Helm could read.`))];
 }

@@ -5,7 +5,7 @@ import { chooseRelease } from '../../../linkerd/releases/tags.js';
 import { gather, isError, type Problem, refusal, refuseErrors } from '../../../problems.js';
 import { isTree, isTrue, type Tree, valueAt } from '../../../tree.js';
 import { childSchema } from '../../../values/schema/paths.js';
-import { pathIn, without } from './trees.js';
+import { pathIn, replaced } from './trees.js';
 
 export interface Accepted {
   readonly values: Tree;
@@ -60,7 +60,7 @@ export function accept(read: Tree, credentials: Tree): Accepted {
       // The other charts' values are only guesses from their objects, and those are compared later.
       const isRoots = !subtrees.some(({ name }) => name === path[0]);
       if (isRoots && holdsAnything(valueAt(values, path))) dropped.push(problem);
-      values = without(values, path);
+      values = replaced(values, path, undefined);
     }
     if (values === before) refuseErrors(problems);
   }

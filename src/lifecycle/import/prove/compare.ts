@@ -129,6 +129,10 @@ function dataMismatches(rendered: Manifest, live: Manifest, place: Place): Misma
 /** Where two objects, both `asWritten`, differ in what they do. A Secret's content is never given. */
 export function mismatchesOf(rendered: Manifest, live: Manifest): Mismatch[] {
   const root: Place = { at: [], path: '', isNothing: inObjects };
+  if (rendered.kind === 'Namespace') {
+    // A Namespace is shared, and keeps what others gave it.
+    return mismatches(rendered.metadata, live.metadata, within(root, 'metadata')).filter((one) => one.rendered);
+  }
   const [ours, theirs] = [rendered, live].map((object) => ({ ...object, apiVersion: '', data: undefined }) as Tree);
   return [...mismatches(ours, theirs, root), ...dataMismatches(rendered, live, within(root, 'data'))];
 }

@@ -3,20 +3,28 @@ import { type Path, type Tree, valueAt } from '../../../tree.js';
 import type { Mismatch } from './compare.js';
 import type { Comparison } from './proof.js';
 
-/** Differences that are no choice of the user's, as `OBJECT PATH`. A patch would only keep a fault. */
+/** Differences that are no choice of the user's, as `OBJECT PATH LIVE-VALUE`. A patch would only keep a fault. */
 const NOT_KEPT = [
   /^(Secret|Certificate) /,
   /^ConfigMap \S+\/linkerd-config data\./,
   // The bundle is read from the cluster, so this is a copy of it that has fallen behind.
-  /\.caBundle$/,
+  /\.caBundle /,
+  // Helm's heartbeat asks a Prometheus in linkerd-viz, wherever viz runs.
+  /^CronJob .* "-prometheus-url=http:\/\/prometheus\.linkerd-viz\./,
   // What later releases mended in their charts.
   /^Server \S+\/service-mirror spec\.podSelector/,
   /^ConfigMap \S+\/prometheus-config \S+scrape_configs\[linkerd-[\w-]+\]\.relabel_configs/,
   /\[(linkerd-podinfo|\/var\/run\/linkerd\/podinfo|LINKERD2_PROXY_TRACE_COLLECTOR_SVC_NAME)\]/,
 ];
 
-/** Labels that are added change nothing that runs. A pod's own are not among these. */
-const isAddedLabel = ({ at, live }: Mismatch): boolean => at[0] === 'metadata' && live === undefined;
+/** On a Namespace, these decide whether its pods are meshed, and whether they are let in at all. */
+const ADMISSION = ['pod-security.kubernetes.io/enforce', 'config.linkerd.io/admission-webhooks', 'linkerd.io/inject'];
+
+/** An added label or registry login changes nothing that runs, unless it governs other people's pods. */
+function isHarmless({ hasGuests }: Comparison, { at, live }: Mismatch): boolean {
+  const isAdded = live === undefined && (at[0] === 'metadata' || at[0] === 'imagePullSecrets');
+  return isAdded && !(hasGuests && ADMISSION.includes(at[2] as string));
+}
 
 const pointerTo = (at: Path): string =>
   at.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
@@ -44,10 +52,11 @@ function operationOf({ rendered, live }: Comparison, mismatch: Mismatch): Tree {
   return { op: mismatch.rendered === undefined ? 'add' : 'replace', path, value: mismatch.live };
 }
 
-export const keptMismatches = ({ rendered, mismatches }: Comparison): Mismatch[] =>
-  mismatches.filter(
-    (one) => !isAddedLabel(one) && !NOT_KEPT.some((pattern) => pattern.test(`${nameOf(rendered)} ${one.path}`)),
-  );
+export function keptMismatches(comparison: Comparison): Mismatch[] {
+  const isMended = ({ path, live }: Mismatch): boolean =>
+    NOT_KEPT.some((pattern) => pattern.test(`${nameOf(comparison.rendered)} ${path} ${JSON.stringify(live)}`));
+  return comparison.mismatches.filter((one) => !isHarmless(comparison, one) && !isMended(one));
+}
 
 /** The entry of `patches` that keeps what an object has and no value can say, such as an overlay's changes. */
 export function patchesFor(comparison: Comparison): Tree[] {

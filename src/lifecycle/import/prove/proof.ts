@@ -1,4 +1,6 @@
-import { idOf } from '../../../cluster/references.js';
+import type { Cluster } from '../../../cluster/cluster.js';
+import { idOf, typeOf } from '../../../cluster/references.js';
+import { listAll } from '../../../cluster/survey.js';
 import { checkValues } from '../../../install/check.js';
 import type { Manifest } from '../../../manifest.js';
 import { manifestsIn, splitDocuments } from '../../../stages/documents.js';
@@ -13,6 +15,8 @@ export interface Comparison {
   readonly rendered: Manifest;
   readonly live?: Manifest;
   readonly mismatches: readonly Mismatch[];
+  /** Whether it is a Namespace in which pods run that are no part of Linkerd. */
+  readonly hasGuests: boolean;
 }
 
 /** Renders values and holds each object to the cluster's. */
@@ -27,17 +31,32 @@ function documentsOf(layers: readonly Tree[]): string[] {
 
 const objectsIn = (text: string): Manifest[] => manifestsIn(text).map(asWritten);
 
+const OWN_PODS = ['linkerd.io/control-plane-component', 'linkerd.io/extension'];
+
+async function holdsGuests(cluster: Cluster, { kind, metadata }: Manifest): Promise<boolean> {
+  if (kind !== 'Namespace') return false;
+  const guest = ({ metadata: { labels = {} } }: Manifest): true[] =>
+    labels['k8s-app'] === 'linkerd-cni' || OWN_PODS.some((label) => label in labels) ? [] : [true];
+  const guests = await listAll(cluster, typeOf('v1', 'Pod'), guest, { namespace: metadata.name });
+  return guests === 'forbidden' || guests.length > 0;
+}
+
 /** Fetches the objects that the values yield, to try these and other values against. */
 export async function proverFor(reader: Reader, values: Tree, credentials: Tree): Promise<Prove> {
   const first = documentsOf([values, credentials]).flatMap(objectsIn);
-  const fetched = await Promise.all(first.map((object) => reader.get(object)));
+  const [fetched, guests] = await Promise.all([
+    Promise.all(first.map((object) => reader.get(object))),
+    Promise.all(first.map((object) => holdsGuests(reader.cluster, object))),
+  ]);
+  const shared = first.filter((_, index) => guests[index]).map(idOf);
   // What cannot be read is taken to be as first rendered, so that no value which shapes it is dropped.
   const live = new Map(first.map((one, index) => [idOf(one), reader.isWithheld(one) ? one : fetched[index]]));
 
   function compare(rendered: Manifest): Comparison {
     const found = live.get(idOf(rendered));
     const isComparable = found && rendered.kind !== 'CustomResourceDefinition';
-    return { rendered, live: found, mismatches: isComparable ? mismatchesOf(rendered, found) : [] };
+    const mismatches = isComparable ? mismatchesOf(rendered, found) : [];
+    return { rendered, live: found, mismatches, hasGuests: shared.includes(idOf(rendered)) };
   }
   // From one trial to the next, few objects change.
   const known = new Map<string, Comparison[]>();

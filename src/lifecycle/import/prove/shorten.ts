@@ -2,10 +2,11 @@ import { idOf } from '../../../cluster/references.js';
 import { attempt } from '../../../problems.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../../tree.js';
 import type { Comparison, Prove } from './proof.js';
-import { without } from './trees.js';
+import { replaced } from './trees.js';
 
 /** Lists whose items are values in their own right. Any other is kept or dropped whole. */
-const ITEMIZED = ['links', 'controllers'];
+const isItemized = (path: Path, value: unknown): value is Tree[] =>
+  Array.isArray(value) && ['links', 'controllers'].includes(path.at(-1) as string);
 
 /** The release must outlast a new default, and a Secret that is someone else's must stay so. */
 const isPinned = (path: Path, value: unknown): boolean =>
@@ -20,14 +21,16 @@ const liveCount = (comparisons: readonly Comparison[]): number => comparisons.fi
 
 /** Without what only repeats a default, or is empty where there is none. */
 function beyond(defaults: unknown, value: unknown, path: Path): unknown {
-  const isRepeated = JSON.stringify(value) === JSON.stringify(defaults) || (isEmpty(defaults) && isEmpty(value));
-  if (isRepeated && !isPinned(path, value)) return undefined;
-  if (!isTree(value) || !isTree(defaults)) return value;
-  const entries = Object.entries(value).map(([key, child]) => [
-    key,
-    beyond(valueAt(defaults, [key]), child, [...path, key]),
-  ]);
-  return Object.fromEntries(entries.filter(([, child]) => child !== undefined));
+  if (isItemized(path, value)) return value.map((item, index) => beyond(undefined, item, [...path, index]));
+  if (!isTree(value) || isEmpty(value)) {
+    const isRepeated = JSON.stringify(value) === JSON.stringify(defaults) || (isEmpty(defaults) && isEmpty(value));
+    return isRepeated && !isPinned(path, value) ? undefined : value;
+  }
+  const entries = Object.entries(value).flatMap(([key, child]) => {
+    const kept = beyond(valueAt(defaults, [key]), child, [...path, key]);
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** Drops each value that the cluster's objects can be rendered as well without, in the order of the keys. */
@@ -43,17 +46,18 @@ export function shorten(full: Tree, defaults: Tree, prove: Prove): Tree {
     [values, faults] = [shorter, new Set(left)];
     return true;
   }
-  const drop = (path: Path): boolean => !isPinned(path, valueAt(values, path)) && take(without(values, path));
 
   function visit(path: Path): void {
+    const given = valueAt(values, path);
+    if (!isPinned(path, given) && take(replaced(values, path, undefined))) return;
+    // This nearly always holds, and spares a trial for each of several hundred values.
+    const trimmed = beyond(valueAt(defaults, path), given, path);
+    if (trimmed && JSON.stringify(trimmed) !== JSON.stringify(given)) take(replaced(values, path, trimmed));
     const value = valueAt(values, path);
-    const isItemized = Array.isArray(value) && ITEMIZED.includes(path.at(-1) as string);
-    const steps = isItemized ? [...value.keys()].reverse() : Object.keys(isTree(value) ? value : {});
-    for (const step of steps) if (!drop([...path, step])) visit([...path, step]);
+    const steps = isItemized(path, value) ? [...value.keys()].reverse() : Object.keys(isTree(value) ? value : {});
+    for (const step of steps) visit([...path, step]);
   }
 
-  // This nearly always holds, and spares a trial for each of several hundred values.
-  take(beyond(defaults, full, []) as Tree);
   // A value may have been needed only to undo one that was dropped after it.
   for (let before; before !== values; ) {
     before = values;

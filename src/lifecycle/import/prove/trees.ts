@@ -1,17 +1,14 @@
 import { isTree, type Path, type Tree } from '../../../tree.js';
 
-/** A copy without the key or item at a path. */
-export function without<T>(value: T, [step, ...rest]: Path): T {
-  if (Array.isArray(value)) {
-    const isStep = (index: number): boolean => index === Number(step);
-    if (rest.length === 0) return value.filter((_, index) => !isStep(index)) as T;
-    return value.map((item: unknown, index) => (isStep(index) ? without(item, rest) : item)) as T;
-  }
-  const entries = Object.entries(value as Tree).flatMap(([key, child]) => {
-    if (key !== step) return [[key, child]];
-    return rest.length === 0 ? [] : [[key, without(child, rest)]];
+/** A copy with another value at a path that is there. Undefined takes the key or item out. */
+export function replaced<T>(tree: T, [step, ...rest]: Path, value: unknown): T {
+  if (step === undefined) return value as T;
+  const entries = Object.entries(tree as Tree).flatMap(([key, child]): [string, unknown][] => {
+    if (key !== String(step)) return [[key, child]];
+    const next = replaced(child, rest, value);
+    return next === undefined ? [] : [[key, next]];
   });
-  return Object.fromEntries(entries) as T;
+  return (Array.isArray(tree) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
 }
 
 /** The path that a problem names, whose keys may have dots of their own. Undefined if nothing stands there. */

@@ -11,7 +11,7 @@ const IMAGES = [['controllerImage'], ['proxy', 'image', 'name'], ['debugContaine
 /** The mirror that all of the control plane's images come from, if there is one. */
 function registryOf(config: Tree): string | undefined {
   const registries = new Set(IMAGES.map((path) => /^(.*)\//.exec(valueAt(config, path) as string)?.[1]));
-  return registries.size === 1 ? [...registries][0] : undefined;
+  return registries.size === 1 && !registries.has('cr.l5d.io/linkerd') ? [...registries][0] : undefined;
 }
 
 async function readCertManager(reader: Reader, namespace: string): Promise<Tree | undefined> {

@@ -113,9 +113,10 @@ export async function readMulticluster(
   const gateway = all.find(({ object }) => object.metadata.labels?.component === 'gateway');
   const localMirror = all.find(({ object }) => object.metadata.name === LOCAL_MIRROR);
   const controllers = all.filter(({ object }) => object.metadata.labels?.component === 'controller');
-  const [account, role, gatewayValues, remoteAccess, links, ...entries] = await Promise.all([
+  const [account, role, scraping, gatewayValues, remoteAccess, links, ...entries] = await Promise.all([
     reader.get(coreReference('ServiceAccount', LOCAL_MIRROR, namespace)),
     reader.get(reference(RBAC, 'ClusterRole', CONTROLLERS_ROLE)),
+    reader.get(reference('policy.linkerd.io/v1alpha1', 'AuthorizationPolicy', 'service-mirror', namespace)),
     readGateway(reader, gateway),
     readRemoteAccess(reader, namespace, all),
     readLinks(reader, namespace, controlPlane, controllers.map(linkNameOf)),
@@ -135,6 +136,7 @@ export async function readMulticluster(
       ({ resources, verbs }) => resources?.includes('namespaces') && verbs.includes('create'),
     ),
     ...remoteAccess,
+    vizNamespace: valueAt(scraping, ['spec', 'requiredAuthenticationRefs', 0, 'namespace']),
     linkerdVersion: gateway?.object.metadata.labels?.['app.kubernetes.io/version'],
     imagePullPolicy: commonest(own.map(({ container }) => container.imagePullPolicy)),
     enablePodAntiAffinity: [gateway, localMirror].some((workload) => workload && isKeptApart(workload)),

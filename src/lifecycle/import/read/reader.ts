@@ -75,9 +75,7 @@ export class Reader {
   withheldWarnings(): Problem[] {
     const names = [...this.withheld.values()].map(nameOf);
     const advice = 'What they hold is left out. Import again as a user who may read them';
-    return names.length === 0
-      ? []
-      : [unreadable(`You may not read these objects. ${advice}:\n  ${names.join('\n  ')}`)];
+    return names.length === 0 ? [] : [unreadable(`You may not read these objects. ${advice}: ${names.join(', ')}.`)];
   }
 
   private keep(object: Manifest): Manifest {

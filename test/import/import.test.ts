@@ -1,0 +1,150 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { nameOf } from '../../src/cluster/references.js';
+import { generate } from '../../src/credentials/index.js';
+import { presets, render } from '../../src/index.js';
+import { importInstall } from '../../src/lifecycle/import/import.js';
+import { readYaml } from '../../src/yaml/read.js';
+import { memoryCluster } from '../check/memory-cluster.js';
+import { randomValues, withCredentials } from '../support/random-values.js';
+import { helmRecord } from './helm-record.js';
+
+const VERSION = { linkerdVersion: 'edge-26.8.3' };
+const KUBECONFIG = `clusters: [{name: east, cluster: {server: "https://east.example"}}]
+contexts: [{name: east, context: {cluster: east}}]
+current-context: east
+`;
+const LINKED = { enabled: true, links: [{ name: 'east', gateway: { address: 'gateway.east.example' } }] };
+
+const layersOf = (values) => [values, generate(values).values];
+const installed = (values, options) => memoryCluster(render(layersOf(values)).stages, options);
+const textOf = (layers) => render(layers).stages.map(({ yaml }) => yaml);
+const messagesOf = ({ warnings }, code) => warnings.filter((one) => one.code === code).map(({ message }) => message);
+const refusalOf = (cluster, options) =>
+  importInstall(cluster, options).then(assert.unreachable, ({ problems }) => problems[0]);
+
+function editConfig(cluster, edit) {
+  const { data } = cluster.objects.get('ConfigMap linkerd/linkerd-config');
+  const [config] = readYaml(data.values);
+  edit(config);
+  data.values = JSON.stringify(config);
+}
+
+const SHORTEST = {
+  defaults: {},
+  '2.19': { linkerdVersion: 'edge-25.10.7', proxy: { nativeSidecar: true } },
+  'a namespace and a policy': { namespace: 'mesh', proxy: { defaultInboundPolicy: 'cluster-authenticated' } },
+  'a removed default': { nodeSelector: { 'kubernetes.io/os': null, pool: 'infra' } },
+  'a CNI with its own iptables': {
+    cniEnabled: true,
+    proxyInit: { iptablesMode: 'legacy' },
+    cni: { iptablesMode: 'nft' },
+  },
+  'a mirror': { imageRegistry: 'mirror.example/mesh', viz: { enabled: true } },
+  'a level for all of viz but one': { viz: { enabled: true, defaultLogLevel: 'debug', tap: { logLevel: 'warn' } } },
+  "viz in the control plane's namespace": { viz: { enabled: true, namespace: 'linkerd' } },
+  'jaeger, which sets values of other charts': { viz: { enabled: true }, jaeger: { enabled: true, defaultUID: 7 } },
+  'cert-manager': { certManager: { enabled: true, issuerDuration: '200h' }, viz: { enabled: true } },
+  "another's Secret": { viz: { enabled: true, tap: { externalSecret: true, injectCaFrom: 'certificates/tap' } } },
+  "a link with another's Secrets": {
+    multicluster: { ...LINKED, links: [{ ...LINKED.links[0], externalSecret: true }] },
+  },
+};
+
+for (const [name, values] of Object.entries(SHORTEST)) {
+  test(`${name}: the values come back as they were given, and render the same bytes`, async () => {
+    const layers = [...layersOf(values)];
+    if (values.certManager) layers.push({ identityTrustAnchorsPEM: generate().values.identityTrustAnchorsPEM });
+    const cluster = memoryCluster(render(layers).stages);
+    const imported = await importInstall(cluster);
+    assert.equal(imported.values, { ...VERSION, ...values });
+    assert.equal([imported.patched, imported.differences, imported.missing], [[], [], []]);
+    assert.equal(textOf([imported.values, imported.credentials]), textOf(layers));
+    assert.equal(new Set(cluster.calls), new Set(['list', 'get']));
+  });
+}
+
+test('random values come back as values that yield the same objects, with every key in the credentials', async () => {
+  for (const values of randomValues({ seed: 1, count: 3 })) {
+    const imported = await importInstall(memoryCluster(render(withCredentials(values)).stages));
+    const { differences, missing } = imported;
+    assert.equal([differences, missing], [[], []]);
+    assert.not.match(JSON.stringify(imported.values), 'PRIVATE KEY');
+  }
+});
+
+test("a link's kubeconfig goes with the credentials, and the link with the values", async () => {
+  const { values, credentials } = await importInstall(
+    installed({ multicluster: { ...LINKED, kubeconfigs: { east: KUBECONFIG } } }),
+  );
+  assert.equal([values.multicluster, credentials.multicluster], [LINKED, { kubeconfigs: { east: KUBECONFIG } }]);
+});
+
+test('a Link that has no controller of the chart is named, and gets none', async () => {
+  const cluster = installed({ multicluster: { ...LINKED, kubeconfigs: { east: KUBECONFIG } } });
+  cluster.objects.delete('Deployment linkerd-multicluster/controller-east');
+  const imported = await importInstall(cluster);
+  assert.is(imported.values.multicluster.links, undefined);
+  assert.match(messagesOf(imported, 'not-imported').join(), 'Link east has no controller');
+});
+
+test('certificates that were rotated by hand are taken as they are in use', async () => {
+  const cluster = installed({});
+  const fresh = generate().values;
+  for (const object of render(fresh).stages.flatMap(({ manifests }) => manifests)) {
+    if (/^linkerd-identity-(issuer|trust-roots)$/.test(object.metadata.name)) cluster.add(object);
+  }
+  const { credentials } = await importInstall(cluster);
+  assert.is(credentials.identityTrustAnchorsPEM.trim(), fresh.identityTrustAnchorsPEM.trim());
+  assert.is(credentials.identity.issuer.tls.keyPEM.trim(), fresh.identity.issuer.tls.keyPEM.trim());
+});
+
+test('Secrets that may not be read are named, and are not taken for external ones', async () => {
+  const values = { viz: { enabled: true } };
+  const imported = await importInstall(installed(values, { mayRead: (kind) => kind !== 'Secret' }));
+  assert.equal(imported.values, { ...VERSION, ...values });
+  assert.match(messagesOf(imported, 'unreadable').join(), /linkerd\/linkerd-identity-issuer.*linkerd-viz\/tap-k8s-tls/);
+  assert.ok(messagesOf(imported, 'missing-credentials').length > 0);
+});
+
+test("an admin of the control plane's namespace alone gets its values, and is told what may be missing", async () => {
+  const values = { namespace: 'mesh', ...presets.ha, viz: { enabled: true } };
+  const cluster = installed(values, { mayRead: (_, namespace) => namespace === 'mesh' });
+  assert.match((await refusalOf(cluster)).message, '--namespace');
+  const imported = await importInstall(cluster, { namespace: 'mesh' });
+  assert.equal([imported.values.webhookFailurePolicy, imported.values.viz], ['Fail', undefined]);
+  assert.match(messagesOf(imported, 'unreadable').join(), 'You may not list Deployments outside mesh');
+});
+
+test('a value that cannot be rendered is left out by name, and a retired one in silence', async () => {
+  const cluster = installed({});
+  editConfig(cluster, (config) => Object.assign(config, { enablePSP: true, cliVersion: 'x', vendor: { on: true } }));
+  const { values, warnings, differences } = await importInstall(cluster);
+  assert.equal([values, differences], [VERSION, []]);
+  assert.equal(
+    warnings.map(({ code, path }) => `${code} ${path}`),
+    ['not-imported enablePSP', 'not-imported vendor'],
+  );
+});
+
+test("an unknown extension, and what else Linkerd's Helm releases hold, are named", async () => {
+  const cluster = installed({});
+  const identity = cluster.objects.get('Deployment linkerd/linkerd-identity');
+  const ingress = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: { name: 'dashboard' } };
+  cluster.add(helmRecord({ name: 'umbrella', namespace: 'linkerd', objects: [identity, ingress] }));
+  cluster.add(helmRecord({ name: 'unrelated', namespace: 'linkerd', objects: [ingress] }));
+  cluster.add({ ...identity, metadata: { name: 'smi', namespace: 'smi', labels: { 'linkerd.io/extension': 'smi' } } });
+  const [extension, release, ...others] = messagesOf(await importInstall(cluster), 'not-imported');
+  assert.match(extension, 'The extension smi is left out');
+  assert.match(release, new RegExp(`linkerd/umbrella .* ${nameOf(ingress)}`));
+  assert.equal(others, []);
+});
+
+test('a cluster without Linkerd, or with a release that cannot be rendered, is refused', async () => {
+  assert.match((await refusalOf(memoryCluster())).message, 'Linkerd is not installed in this cluster');
+  const cluster = installed({});
+  editConfig(cluster, (config) => (config.linkerdVersion = 'stable-2.14.10'));
+  assert.is((await refusalOf(cluster)).code, 'release');
+});
+
+test.run();
