@@ -12,14 +12,14 @@ properties:
   proxyGID: {$ref: "shared#/definitions/optionalId", x-inherits: proxy.gid, x-conflict: error, description: "The GID whose connections are not redirected, or -1 for none."}
   disableIPv6: {type: boolean, x-inherits: disableIPv6, x-conflict: error, description: Set rules for IPv4 only.}
   iptablesMode:
-    enum: [nft, legacy, plain]
+    enum: [nft, legacy, plain, ""]
     x-inherits: proxyInit.iptablesMode
     description: Which of the node's programs to run, iptables-nft, iptables-legacy or plain iptables.
-  ignoreInboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose incoming connections bypass the proxy.}
-  ignoreOutboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose outgoing connections bypass the proxy.}
+  ignoreInboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports whose incoming connections bypass the proxy.}
+  ignoreOutboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports whose outgoing connections bypass the proxy.}
   portsToRedirect: {$ref: "shared#/definitions/ports", description: The only incoming ports to send through the proxy. Empty means all.}
   useWaitFlag: {type: boolean, description: Make iptables wait for its lock instead of failing.}
-  logLevel: {$ref: "shared#/definitions/logLevel", description: How much the plugin logs.}
+  logLevel: {$ref: "shared#/definitions/logLevel", x-null: "", description: How much the plugin logs.}
   destCNINetDir: {type: string, format: absolute-path, description: The node's folder of network configurations.}
   destCNIBinDir: {type: string, format: absolute-path, description: The node's folder of CNI programs.}
 
@@ -41,12 +41,12 @@ properties:
   nodeSelector: {$ref: "shared#/definitions/nodeSelector", description: "Labels that a node must have to get the plugin, beside being Linux."}
   nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
   tolerations: {$ref: "shared#/definitions/tolerations"}
-  revisionHistoryLimit: {$ref: "shared#/definitions/count", description: Old revisions to keep for rolling back.}
+  revisionHistoryLimit: {$ref: "shared#/definitions/removableCount", description: Old revisions to keep for rolling back.}
   updateStrategy:
     x-removable: true
     description: How the DaemonSet replaces its pods.
     properties:
-      type: {enum: [RollingUpdate, OnDelete], description: OnDelete leaves each pod until you delete it.}
+      type: {enum: [RollingUpdate, OnDelete, ""], description: OnDelete leaves each pod until you delete it.}
       rollingUpdate: {$ref: "shared#/definitions/rollingUpdate"}
 
   repairController:

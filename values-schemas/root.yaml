@@ -33,20 +33,21 @@ properties:
   nodeSelector: {$ref: "shared#/definitions/nodeSelector"}
   nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
   tolerations: {$ref: "shared#/definitions/tolerations"}
+  topologySpreadConstraints: {$ref: "shared#/definitions/topologySpreadConstraints"}
   priorityClassName: {$ref: "shared#/definitions/name", description: The PriorityClass of the control plane's pods.}
   runtimeClassName: {$ref: "shared#/definitions/name", description: The RuntimeClass of the control plane's pods.}
 
-  controllerReplicas: {$ref: "shared#/definitions/count", description: Pods in each of the control plane's Deployments.}
-  controllerUID: {$ref: "shared#/definitions/positive", description: The UID of the control plane's containers.}
-  controllerGID: {$ref: "shared#/definitions/optionalId", description: "Their GID, or -1 to leave it to the image."}
+  controllerReplicas: {$ref: "shared#/definitions/removableCount", description: Pods in each of the control plane's Deployments.}
+  controllerUID: {$ref: "shared#/definitions/user", description: The UID of the control plane's containers.}
+  controllerGID: {$ref: "shared#/definitions/optionalId", x-null: -1, description: "Their GID, or -1 to leave it to the image."}
   controllerLogLevel: {$ref: "shared#/definitions/logLevel", description: How much the control plane logs. The policy controller has a level of its own.}
   controllerLogFormat: {$ref: "shared#/definitions/logFormat", description: How the control plane logs.}
-  revisionHistoryLimit: {$ref: "shared#/definitions/count", description: Old ReplicaSets that each Deployment keeps for rolling back.}
+  revisionHistoryLimit: {$ref: "shared#/definitions/removableCount", description: Old ReplicaSets that each Deployment keeps for rolling back.}
   deploymentStrategy:
     x-removable: true
     description: How the control plane's Deployments replace their pods.
     properties:
-      type: {enum: [RollingUpdate, Recreate], description: "Recreate stops all old pods first, and drops rollingUpdate."}
+      type: {enum: [RollingUpdate, Recreate, ""], description: "Recreate stops all old pods first, and drops rollingUpdate."}
       rollingUpdate: {$ref: "shared#/definitions/rollingUpdate"}
   enablePodAntiAffinity: {type: boolean, description: "Keep a component's pods on different nodes, and in different zones where possible."}
   enablePodDisruptionBudget: {type: boolean, description: Give each Deployment a PodDisruptionBudget.}
@@ -55,6 +56,7 @@ properties:
   enablePprof: {type: boolean, description: Serve Go's profiler on the controllers' admin ports.}
   webhookFailurePolicy:
     enum: [Ignore, Fail]
+    x-null: Fail
     description: What the API server does when a webhook is down. Fail refuses the request, and moves the webhooks to the activation stage.
   kubeAPI: {$ref: "#/definitions/kubeAPI", description: Limits on calls to the API server.}
   configReaders:
@@ -76,7 +78,7 @@ properties:
       podDisruptionBudget:
         description: Used when enablePodDisruptionBudget is true.
         properties:
-          maxUnavailable: {$ref: "shared#/definitions/countOrPercent", description: "Pods of one component that a drain may take at once, as a number or a percentage."}
+          maxUnavailable: {$ref: "shared#/definitions/countOrPercent", x-removable: true, description: "Pods of one component that a drain may take at once, as a number or a percentage."}
       tracing:
         description: Traces from the destination and identity controllers, which speak OpenCensus.
         properties:
@@ -118,8 +120,8 @@ properties:
           scheme:
             enum: [linkerd.io/tls, kubernetes.io/tls]
             description: With linkerd.io/tls the Secret linkerd-identity-issuer is rendered from tls. With kubernetes.io/tls someone else provides it.
-          clockSkewAllowance: {type: string, format: duration, description: How far the clocks of two nodes may differ.}
-          issuanceLifetime: {type: string, format: duration, description: How long a proxy's certificate lasts.}
+          clockSkewAllowance: {type: string, format: duration, x-null: "", description: How far the clocks of two nodes may differ.}
+          issuanceLifetime: {type: string, format: duration, x-null: "", description: How long a proxy's certificate lasts.}
           tls:
             description: The issuer itself. `linkerd-render credentials` makes one.
             properties:
@@ -167,7 +169,7 @@ properties:
     description: The webhook that adds the proxy to new pods.
     properties:
       objectSelector: {$ref: "shared#/definitions/labelSelector", description: The pods and Services that it sees.}
-      timeoutSeconds: {type: integer, minimum: 1, maximum: 30, description: How long the API server waits for it.}
+      timeoutSeconds: {type: integer, minimum: 1, maximum: 30, x-zero-is-null: true, x-null: 10, description: How long the API server waits for it.}
       podAnnotations: {$ref: "#/definitions/podAnnotations"}
       livenessProbe: {$ref: "#/definitions/livenessProbe"}
       readinessProbe: {$ref: "#/definitions/readinessProbe"}
@@ -189,8 +191,8 @@ properties:
     description: PodMonitors, for a Prometheus that the Prometheus Operator runs.
     properties:
       enabled: {type: boolean, description: Render them. The operator's CRDs must be installed.}
-      scrapeInterval: {type: string, format: prometheus-duration, description: The time between two scrapes.}
-      scrapeTimeout: {type: string, format: prometheus-duration, description: How long one scrape may take.}
+      scrapeInterval: {type: string, format: prometheus-duration, x-removable: true, description: The time between two scrapes.}
+      scrapeTimeout: {type: string, format: prometheus-duration, x-removable: true, description: How long one scrape may take.}
       labels: {$ref: "shared#/definitions/labels", description: Labels by which your Prometheus selects them.}
       controller:
         $ref: "#/definitions/monitor"
@@ -198,6 +200,7 @@ properties:
         properties:
           namespaceSelector:
             type: string
+            x-null: ""
             description: "The namespaces to look in, as YAML text. {{ .Release.Namespace }} stands for the control plane's."
       serviceMirror: {$ref: "#/definitions/monitor", description: The PodMonitor for multicluster's controllers.}
       proxy: {$ref: "#/definitions/monitor", description: The PodMonitor for every proxy.}
@@ -212,7 +215,7 @@ properties:
       shutdownGracePeriod: {$ref: "#/definitions/proxyDuration", description: How long a stopping proxy waits for open connections.}
       enableShutdownEndpoint: {type: boolean, description: Let a POST to /shutdown on the admin port stop the proxy.}
       uid: {$ref: "shared#/definitions/positive", description: The proxy's UID. Connections made under it bypass the proxy.}
-      gid: {$ref: "shared#/definitions/optionalId", description: "The proxy's GID, or -1 for none. Connections made under it bypass the proxy."}
+      gid: {$ref: "shared#/definitions/optionalId", x-null: -1, description: "The proxy's GID, or -1 for none. Connections made under it bypass the proxy."}
       securityContext: {$ref: "shared#/definitions/securityContext", description: Replaces the proxy's whole security context.}
       capabilities: {$ref: "shared#/definitions/capabilities", description: Linux capabilities of injected proxies.}
       ports:
@@ -222,7 +225,13 @@ properties:
           outbound: {$ref: "shared#/definitions/port", description: For connections from the pod.}
           admin: {$ref: "shared#/definitions/port", description: For metrics and probes.}
           control: {$ref: "shared#/definitions/port", description: For tap.}
-      resources: {$ref: "shared#/definitions/resources", description: Requests and limits of the proxy and its init container.}
+      resources:
+        $ref: "shared#/definitions/resources"
+        description: Requests and limits of the proxy and its init container.
+        properties:
+          cpu: {$ref: "#/definitions/injectedBounds"}
+          memory: {$ref: "#/definitions/injectedBounds"}
+          ephemeral-storage: {$ref: "#/definitions/injectedBounds"}
       cores: {$ref: "shared#/definitions/count", description: A fixed number of worker threads. It overrides runtime.workers.}
       runtime:
         x-removable: true
@@ -234,16 +243,16 @@ properties:
               minimum: {$ref: "shared#/definitions/count", description: "The fewest, and the number used when no maximum is set."}
               maximum: {$ref: "shared#/definitions/count", description: The most.}
               maximumCPURatio: {type: number, minimum: 0, maximum: 1, description: "The most, as a share of the node's cores."}
-      logLevel: {type: string, description: "What the proxy logs, as a filter such as warn,linkerd=info."}
-      logFormat: {$ref: "shared#/definitions/logFormat", description: How the proxy logs.}
+      logLevel: {type: string, x-null: "", description: "What the proxy logs, as a filter such as warn,linkerd=info."}
+      logFormat: {$ref: "shared#/definitions/logFormat", x-null: "", description: How the proxy logs.}
       logHTTPHeaders: {enum: ["off", insecure, ""], x-removable: true, description: "With insecure, debug logs may show headers, credentials among them."}
       accessLog: {enum: [apache, json, ""], description: "Log every HTTP request, in this format."}
       defaultInboundPolicy:
         enum: [all-unauthenticated, all-authenticated, cluster-unauthenticated, cluster-authenticated, deny, audit]
         description: Who may connect to a port that no Server selects.
       opaquePorts: {$ref: "shared#/definitions/ports", description: "Ports that are proxied as plain TCP, with no attempt to detect their protocol."}
-      requireIdentityOnInboundPorts: {$ref: "shared#/definitions/ports", description: Ports that accept meshed clients only.}
-      requireTLSOnInboundPorts: {$ref: "shared#/definitions/ports", description: Ports that accept TLS only. Linkerd's injector does not read this.}
+      requireIdentityOnInboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports that accept meshed clients only.}
+      requireTLSOnInboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports that accept TLS only. Linkerd's injector does not read this.}
       enableExternalProfiles: {type: boolean, description: Look up ServiceProfiles for names outside the cluster too.}
       outboundTransportMode:
         enum: [transport-header, transparent]
@@ -271,9 +280,9 @@ properties:
       startupProbe:
         description: The probe that a native sidecar must pass before the pod's own containers start.
         properties:
-          initialDelaySeconds: {$ref: "shared#/definitions/count", description: The wait before the first try.}
-          periodSeconds: {$ref: "shared#/definitions/positive", description: The time between tries.}
-          failureThreshold: {$ref: "shared#/definitions/positive", description: The tries before the proxy is restarted.}
+          initialDelaySeconds: {$ref: "shared#/definitions/removableCount", description: The wait before the first try.}
+          periodSeconds: {$ref: "shared#/definitions/removableCount", description: The time between tries.}
+          failureThreshold: {$ref: "shared#/definitions/removableCount", description: The tries before the proxy is restarted.}
       metrics:
         description: The proxy's metrics.
         properties:
@@ -283,7 +292,7 @@ properties:
         properties:
           enabled: {type: boolean, description: Send them.}
           protocol: {enum: [opentelemetry, opencensus, ""], description: "Has no effect, as proxies send OTLP only."}
-          traceServiceName: {type: string, description: The service name on the proxy's spans.}
+          traceServiceName: {type: string, x-null: "", description: The service name on the proxy's spans.}
           labels: {type: object, additionalProperties: {type: string}, x-removable: true, description: Attributes for every span.}
           collector:
             description: Where spans go. The collector must be meshed.
@@ -306,17 +315,17 @@ properties:
         properties:
           version: {description: The tag.}
       iptablesMode: {enum: [nft, legacy], description: The kind of iptables that the nodes' kernels support.}
-      ignoreInboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose incoming connections bypass the proxy.}
-      ignoreOutboundPorts: {$ref: "shared#/definitions/ports", description: Ports whose outgoing connections bypass the proxy.}
-      kubeAPIServerPorts: {$ref: "shared#/definitions/ports", description: "The API server's ports, which the control plane's pods reach without their proxy."}
+      ignoreInboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports whose incoming connections bypass the proxy.}
+      ignoreOutboundPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: Ports whose outgoing connections bypass the proxy.}
+      kubeAPIServerPorts: {$ref: "shared#/definitions/ports", x-zero-is-null: true, description: "The API server's ports, which the control plane's pods reach without their proxy."}
       skipSubnets: {type: [string, array], items: {type: string}, format: cidr-list, description: CIDRs whose traffic bypasses the proxy.}
       logLevel: {$ref: "shared#/definitions/logLevel", description: How much it logs. Empty means info.}
       logFormat: {$ref: "shared#/definitions/logFormat", description: How it logs. Empty means plain.}
       closeWaitTimeoutSecs: {$ref: "shared#/definitions/count", description: "How long the kernel tracks a half-closed connection, or 0 to leave that. Needs runAsRoot."}
       privileged: {type: boolean, description: Run it as a privileged container.}
       runAsRoot: {type: boolean, description: "Run it as root, which some container runtimes need for iptables."}
-      runAsUser: {$ref: "shared#/definitions/id", description: Its UID when it is not root. 0 means 65534.}
-      runAsGroup: {$ref: "shared#/definitions/id", description: Its GID when it is not root. 0 means 65534.}
+      runAsUser: {$ref: "shared#/definitions/id", x-null: 0, description: Its UID when it is not root. 0 means 65534.}
+      runAsGroup: {$ref: "shared#/definitions/id", x-null: 0, description: Its GID when it is not root. 0 means 65534.}
       capabilities: {$ref: "shared#/definitions/capabilities", description: "Its Linux capabilities, beside NET_ADMIN and NET_RAW."}
       xtMountPath:
         description: The volume for iptables' lock file.
@@ -346,16 +355,21 @@ definitions:
   experimentalArgs: {$ref: "shared#/definitions/strings", description: "More arguments, kept apart for settings that Linkerd may withdraw."}
   experimentalEnv: {$ref: "shared#/definitions/env", description: "More variables, kept apart for settings that Linkerd may withdraw."}
   podAnnotations: {$ref: "shared#/definitions/annotations", description: "Annotations for its pods, laid over the root podAnnotations."}
+  # Linkerd's injector reads these as text, so it keeps a 0.
+  injectedBounds:
+    properties:
+      request: {x-zero-is-null: false}
+      limit: {x-zero-is-null: false}
   probeTimeout:
     x-removable: true
     properties:
-      timeoutSeconds: {$ref: "shared#/definitions/positive", description: How long one try may take.}
+      timeoutSeconds: {$ref: "shared#/definitions/count", x-zero-is-null: true, description: How long one try may take.}
   livenessProbe: {$ref: "#/definitions/probeTimeout", description: The probe that restarts it when it is stuck.}
   readinessProbe: {$ref: "#/definitions/probeTimeout", description: The probe that lets traffic reach it.}
   proxyProbe:
     properties:
-      initialDelaySeconds: {$ref: "shared#/definitions/count", description: The wait before the first try.}
-      timeoutSeconds: {$ref: "shared#/definitions/positive", description: How long one try may take.}
+      initialDelaySeconds: {$ref: "shared#/definitions/removableCount", description: The wait before the first try.}
+      timeoutSeconds: {$ref: "shared#/definitions/removableCount", description: How long one try may take.}
   controller:
     properties:
       livenessProbe: {$ref: "#/definitions/livenessProbe"}
@@ -368,7 +382,7 @@ definitions:
       namespaceSelector: {$ref: "shared#/definitions/labelSelector", description: The namespaces whose objects it sees.}
   kubeAPI:
     properties:
-      clientQPS: {type: number, exclusiveMinimum: 0, description: "Calls a second, on average."}
+      clientQPS: {type: number, minimum: 0, description: "Calls a second, on average. 0 means 5."}
       clientBurst: {$ref: "shared#/definitions/positive", description: Calls in one burst.}
   proxyResources:
     $ref: "shared#/definitions/resources"

@@ -10,13 +10,17 @@ definitions:
   positive: {type: integer, minimum: 1, maximum: 2147483647}
   id: {type: integer, minimum: 0, maximum: 2147483647}
   optionalId: {type: integer, minimum: -1, maximum: 2147483647}
+  # Null leaves these fields out, for Kubernetes, an autoscaler or the platform to fill in.
+  removableCount: {$ref: "#/definitions/count", x-removable: true}
+  user: {$ref: "#/definitions/positive", x-removable: true}
+  group: {$ref: "#/definitions/id", x-removable: true}
   countOrPercent: {type: [integer, string], format: count-or-percent}
   namespace: {type: string, format: dns-label}
   name: {type: string, format: dns-name}
   strings: {type: array, items: {type: string}}
-  logLevel: {enum: [panic, fatal, error, warn, warning, info, debug, trace, ""]}
+  logLevel: {enum: [panic, fatal, error, warn, warning, info, debug, trace, ""], x-any-case: true}
   logFormat: {enum: [plain, json, ""]}
-  pullPolicy: {enum: [Always, IfNotPresent, Never, ""]}
+  pullPolicy: {enum: [Always, IfNotPresent, Never, ""], x-null: ""}
   certificates: {type: string, format: certificates}
   privateKey: {type: string, format: private-key, x-secret: true}
 
@@ -40,8 +44,8 @@ definitions:
   bounds:
     format: bounds
     properties:
-      request: {type: [string, number], format: quantity, description: "The amount that the scheduler sets aside, such as 100m or 64Mi."}
-      limit: {type: [string, number], format: quantity, description: The amount that the container may not exceed.}
+      request: {type: [string, number], format: quantity, x-zero-is-null: true, description: "The amount that the scheduler sets aside, such as 100m or 64Mi."}
+      limit: {type: [string, number], format: quantity, x-zero-is-null: true, description: The amount that the container may not exceed.}
   resources:
     description: The container's requests and limits.
     properties:
@@ -101,6 +105,25 @@ definitions:
         value: {type: string, description: The value to compare it with.}
         effect: {enum: [NoSchedule, PreferNoSchedule, NoExecute, ""], description: The taint's effect. Empty matches every effect.}
         tolerationSeconds: {type: integer, description: How long a pod stays on a node after a NoExecute taint appears.}
+
+  topologySpreadConstraints:
+    type: array
+    description: How each of the chart's Deployments spreads its pods over nodes or zones.
+    items:
+      x-kubernetes: TopologySpreadConstraint
+      required: [maxSkew, topologyKey, whenUnsatisfiable]
+      properties:
+        maxSkew: {$ref: "#/definitions/positive", description: How many more pods one domain may have than another.}
+        topologyKey: {type: string, format: label-key, description: The node label whose values are the domains.}
+        whenUnsatisfiable: {enum: [DoNotSchedule, ScheduleAnyway], description: What becomes of a pod that cannot keep to it.}
+        labelSelector: {$ref: "#/definitions/labelSelector", description: The pods to count. Unset means the Deployment's own.}
+        matchLabelKeys:
+          type: array
+          items: {type: string, format: label-key}
+          description: "Labels that a pod must share with the new one to be counted, such as pod-template-hash."
+        minDomains: {$ref: "#/definitions/positive", description: "The fewest domains to spread over, under DoNotSchedule."}
+        nodeAffinityPolicy: {enum: [Honor, Ignore], description: Whether to count only the nodes that the pod's selector and affinity allow.}
+        nodeTaintsPolicy: {enum: [Honor, Ignore], description: Whether to count only the nodes whose taints the pod tolerates.}
 
   labelSelector:
     x-kubernetes: LabelSelector

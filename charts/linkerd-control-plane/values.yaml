@@ -1,4 +1,6 @@
 # The root defaults. Each key is described in values-schemas/root.yaml.
+
+# The install and its cluster, which the other charts follow.
 namespace: linkerd
 linkerdVersion: edge-26.8.3
 clusterDomain: cluster.local
@@ -6,10 +8,12 @@ clusterNetworks: 10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fd00::/8
 disableIPv6: true
 cniEnabled: false
 
+# The control plane's image, and where its pods run.
 imagePullPolicy: IfNotPresent
 controllerImage: cr.l5d.io/linkerd/controller
 nodeSelector: {kubernetes.io/os: linux}
 
+# What its three Deployments share. A GID of -1 leaves the group to the image.
 controllerReplicas: 1
 controllerUID: 2103
 controllerGID: -1
@@ -20,6 +24,8 @@ deploymentStrategy:
   rollingUpdate: {maxUnavailable: 25%, maxSurge: 25%}
 enablePodAntiAffinity: false
 enablePodDisruptionBudget: false
+
+# How the controllers behave.
 enableEndpointSlices: true
 enableH2Upgrade: true
 enablePprof: false
@@ -30,6 +36,7 @@ controller:
   podDisruptionBudget: {maxUnavailable: 1}
   tracing: {enabled: false, collector: {endpoint: ""}}
 
+# Identity. The certificates have no defaults: `linkerd-render credentials` makes them.
 identityTrustAnchorsPEM: ""
 identity:
   externalCA: false
@@ -42,21 +49,27 @@ identity:
   <<: &probes
     livenessProbe: {timeoutSeconds: 1}
     readinessProbe: {timeoutSeconds: 1}
+
+# Used only once it is enabled.
 certManager:
   enabled: false
   issuerRef: {name: linkerd-identity-issuer, kind: ClusterIssuer}
   issuerDuration: 168h
   issuerRenewBefore: 96h
 
+# The containers of the destination pod.
 destinationController:
   meshedHttp2ClientProtobuf:
     keep_alive: {interval: {seconds: 10}, timeout: {seconds: 3}, while_idle: true}
   <<: *probes
 policyController:
+  # Logs.
   logLevel: info
   probeNetworks: [0.0.0.0/0, "::/0"]
   <<: *probes
 spValidator: *probes
+
+# The webhooks.
 proxyInjector:
   externalSecret: false
   timeoutSeconds: 10
@@ -75,6 +88,7 @@ profileValidator: &validator
     matchExpressions: [*notOptedOut]
 policyValidator: *validator
 
+# Usage reports, and scraping by the Prometheus Operator.
 disableHeartBeat: false
 podMonitor:
   enabled: false
@@ -90,12 +104,17 @@ podMonitor:
   serviceMirror: {enabled: true, honorTimestamps: false}
   proxy: {enabled: true, honorTimestamps: false}
 
+# The proxy in every meshed pod. The running injector reads these from linkerd-config.
 proxy:
   image: {name: cr.l5d.io/linkerd/proxy, version: "", pullPolicy: ""}
+
+  # Starting and stopping.
   nativeSidecar: true
   await: true
   waitBeforeExitSeconds: 0
   enableShutdownEndpoint: false
+
+  # Its user and ports, which the iptables rules rely on.
   uid: 2102
   gid: -1
   ports: {inbound: 4143, outbound: 4140, admin: 4191, control: 4190}
@@ -108,10 +127,14 @@ proxy:
   logLevel: warn,linkerd=info,hickory=error
   logFormat: plain
   logHTTPHeaders: "off"
+
+  # Policy and protocols.
   defaultInboundPolicy: all-unauthenticated
   opaquePorts: 25,587,3306,4444,5432,6379,9300,11211
   enableExternalProfiles: false
   outboundTransportMode: transport-header
+
+  # Time limits.
   inboundConnectTimeout: 100ms
   outboundConnectTimeout: 1000ms
   inboundDiscoveryCacheUnusedTimeout: 90s
@@ -123,9 +146,13 @@ proxy:
   outbound: *keepAlive
   control:
     streams: {initialTimeout: 3s, idleTimeout: 5m, lifetime: 1h}
+
+  # Probes.
   livenessProbe: {initialDelaySeconds: 10, timeoutSeconds: 1}
   readinessProbe: {initialDelaySeconds: 2, timeoutSeconds: 1}
   startupProbe: {initialDelaySeconds: 0, periodSeconds: 1, failureThreshold: 120}
+
+  # Metrics and traces.
   metrics: {hostnameLabels: false}
   tracing:
     enabled: false
@@ -138,6 +165,7 @@ proxy:
       endpoint: ""
       meshIdentity: {serviceAccountName: "", namespace: ""}
 
+# linkerd-init, which redirects a pod's traffic to its proxy when CNI is off.
 proxyInit:
   iptablesMode: nft
   ignoreInboundPorts: 4567,4568
@@ -150,6 +178,7 @@ proxyInit:
   runAsGroup: 65534
   xtMountPath: {name: linkerd-proxy-init-xtables-lock, mountPath: /run}
 
+# What takes its place when CNI is on.
 networkValidator:
   logLevel: debug
   logFormat: plain
@@ -165,5 +194,6 @@ networkValidator:
     runAsUser: 65534
     seccompProfile: {type: RuntimeDefault}
 
+# Added to a pod that asks for it.
 debugContainer:
   image: {name: cr.l5d.io/linkerd/debug, version: "", pullPolicy: ""}

@@ -35,8 +35,8 @@ definitions:
       env: {$ref: "shared#/definitions/env", description: "Environment variables, which config reads as ${env:NAME}. Take passwords from a Secret this way."}
       resources: {$ref: "shared#/definitions/resources"}
       proxy: {$ref: "shared#/definitions/injectedProxy"}
-      UID: {$ref: "shared#/definitions/positive", x-inherits: .defaultUID, description: The UID of its container.}
-      GID: {$ref: "shared#/definitions/id", x-inherits: .defaultGID, description: The GID of its container.}
+      UID: {$ref: "shared#/definitions/user", x-inherits: .defaultUID, x-zero-is-null: true, description: The UID of its container.}
+      GID: {$ref: "shared#/definitions/group", x-inherits: .defaultGID, x-zero-is-null: true, description: The GID of its container.}
       podAnnotations: {$ref: "shared#/definitions/annotations", description: "Annotations for its pods, over jaeger.podAnnotations."}
       nodeSelector: {$ref: "shared#/definitions/nodeSelector", x-inherits: .nodeSelector}
       tolerations: {$ref: "shared#/definitions/tolerations", x-inherits: .tolerations}
@@ -45,23 +45,25 @@ properties:
   linkerdNamespace: {$ref: "shared#/definitions/namespace", x-inherits: namespace, x-conflict: error, description: The control plane's namespace.}
   clusterDomain: {$ref: "shared#/definitions/name", x-inherits: clusterDomain, x-conflict: error, description: The DNS suffix of the cluster's Services.}
   defaultImagePullPolicy: {$ref: "shared#/definitions/pullPolicy", description: When nodes pull the images.}
-  defaultUID: {$ref: "shared#/definitions/positive", description: The UID of both containers.}
-  defaultGID: {$ref: "shared#/definitions/id", description: The GID of both containers.}
+  defaultUID: {$ref: "shared#/definitions/user", description: The UID of both containers.}
+  defaultGID: {$ref: "shared#/definitions/group", description: The GID of both containers.}
   podLabels: {$ref: "shared#/definitions/labels", x-reserved: [linkerd.io/extension, component], description: Labels for the extension's pods.}
   podAnnotations: {$ref: "shared#/definitions/annotations", description: Annotations for the extension's pods.}
   nodeSelector: {$ref: "shared#/definitions/nodeSelector"}
   nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
   tolerations: {$ref: "shared#/definitions/tolerations"}
+  topologySpreadConstraints: {$ref: "shared#/definitions/topologySpreadConstraints"}
+  priorityClassName: {$ref: "shared#/definitions/name", description: The PriorityClass of all of its pods.}
   enablePodAntiAffinity: {type: boolean, description: "Keep the collector's pods on different nodes, and in different zones where possible."}
   enablePodDisruptionBudget: {type: boolean, description: "Let evictions take only one of the collector's pods at a time, if it has several."}
-  revisionHistoryLimit: {$ref: "shared#/definitions/count", description: Old ReplicaSets that each Deployment keeps for rolling back.}
+  revisionHistoryLimit: {$ref: "shared#/definitions/removableCount", description: Old ReplicaSets that each Deployment keeps for rolling back.}
 
   collector:
     $ref: "#/definitions/component"
     description: The OpenTelemetry collector, which adds each pod's names to its spans and passes them on.
     properties:
       enabled: {type: boolean, description: "Run it. Without it, proxies send to the collector that proxy.tracing names, or else straight to Jaeger."}
-      replicas: {$ref: "shared#/definitions/count", description: How many pods it has.}
+      replicas: {$ref: "shared#/definitions/removableCount", description: How many pods it has.}
       extraPorts:
         type: object
         propertyNames: {format: dns-label}

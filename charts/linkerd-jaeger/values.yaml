@@ -1,3 +1,6 @@
+# Described in values.schema.yaml, which also says what follows the root values.
+
+# What both Deployments share.
 defaultImagePullPolicy: IfNotPresent
 defaultUID: 10001
 defaultGID: 10001
@@ -6,6 +9,7 @@ nodeSelector: {kubernetes.io/os: linux}
 enablePodAntiAffinity: false
 enablePodDisruptionBudget: false
 
+# Takes spans from proxies, adds each pod's names, and passes them on.
 collector:
   enabled: true
   replicas: 1
@@ -48,6 +52,7 @@ collector:
           readers:
           - pull: {exporter: {prometheus: {host: 0.0.0.0, port: 8888}}}
 
+# Keeps traces in memory, and serves the UI.
 jaeger:
   enabled: true
   image: {name: jaegertracing/jaeger, version: 2.20.0}

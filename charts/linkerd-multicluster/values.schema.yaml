@@ -1,6 +1,6 @@
 description: The multicluster extension, which mirrors the Services of other clusters and lets them reach this one.
 properties:
-  linkerdVersion: {type: string, format: linkerd-version, x-inherits: linkerdVersion, description: The tag of its images.}
+  linkerdVersion: {type: string, format: image-tag, x-inherits: linkerdVersion, description: The tag of its images.}
   linkerdNamespace: {$ref: "shared#/definitions/namespace", x-inherits: namespace, x-conflict: error, description: The control plane's namespace.}
   identityTrustDomain: {$ref: "shared#/definitions/name", x-inherits: identityTrustDomain, x-conflict: error, description: The suffix of the gateway's identity.}
   proxyOutboundPort: {$ref: "shared#/definitions/port", x-inherits: proxy.ports.outbound, x-conflict: error, description: The proxy's outbound port.}
@@ -15,9 +15,11 @@ properties:
   imagePullPolicy: {$ref: "shared#/definitions/pullPolicy", description: When nodes pull its images. Empty leaves that to Kubernetes.}
   nodeSelector: {$ref: "shared#/definitions/nodeSelector"}
   tolerations: {$ref: "shared#/definitions/tolerations"}
+  topologySpreadConstraints: {$ref: "shared#/definitions/topologySpreadConstraints"}
+  priorityClassName: {$ref: "shared#/definitions/name", description: The PriorityClass of all of its pods.}
   nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
   enablePodAntiAffinity: {type: boolean, description: "Keep each Deployment's pods on different nodes, and give it a disruption budget."}
-  revisionHistoryLimit: {$ref: "shared#/definitions/count", description: Old ReplicaSets that each Deployment keeps.}
+  revisionHistoryLimit: {$ref: "shared#/definitions/removableCount", description: Old ReplicaSets that each Deployment keeps.}
 
   enableNamespaceCreation: {type: boolean, description: Let controllers create the namespace that a mirrored Service needs.}
   remoteMirrorServiceAccount: {type: boolean, description: Render the ServiceAccounts with which other clusters read this one.}
@@ -34,7 +36,7 @@ properties:
     properties:
       enabled: {type: boolean, description: Render the gateway. Clusters whose pods can reach each other need none.}
       name: {type: string, format: dns-label, description: "The name of its Deployment, Service and ServiceAccount."}
-      replicas: {$ref: "shared#/definitions/count", description: How many pods to run.}
+      replicas: {$ref: "shared#/definitions/removableCount", description: How many pods to run.}
       port: {$ref: "shared#/definitions/port", x-inherits: proxy.ports.inbound, x-conflict: warning, description: The port that takes other clusters' traffic.}
       nodePort: {$ref: "#/definitions/nodePort", description: The node port for that traffic. Empty lets Kubernetes choose.}
       probe:
@@ -44,7 +46,7 @@ properties:
           seconds: {$ref: "#/definitions/probeSeconds"}
           port: {$ref: "shared#/definitions/port", x-inherits: proxy.ports.admin, x-conflict: warning, description: The port that answers probes.}
           nodePort: {$ref: "#/definitions/nodePort", description: The node port for probes. Empty lets Kubernetes choose.}
-      serviceType: {enum: [LoadBalancer, NodePort, ClusterIP], description: The type of its Service. ClusterIP ignores the node ports.}
+      serviceType: {enum: [LoadBalancer, NodePort, ClusterIP], x-null: ClusterIP, description: The type of its Service. ClusterIP ignores the node ports.}
       serviceAnnotations: {$ref: "shared#/definitions/annotations", description: "Annotations for its Service, such as a cloud load balancer's settings."}
       serviceExternalTrafficPolicy: {enum: [Cluster, Local, ""], description: "Local sends traffic only to pods on the node that took it, and keeps the client's address."}
       healthCheckNodePort: {$ref: "#/definitions/nodePort", description: "Where a load balancer asks whether a node has a gateway pod, under the Local policy."}
@@ -52,12 +54,12 @@ properties:
       loadBalancerIP: {type: string, format: ip, description: The address to ask the load balancer for.}
       loadBalancerSourceRanges: {type: array, items: {type: string, format: cidr}, description: The only networks that the load balancer lets in.}
       deploymentAnnotations: {$ref: "shared#/definitions/annotations", description: "Annotations for its pods, over podAnnotations."}
-      terminationGracePeriodSeconds: {type: [integer, string], format: count, description: How long a stopping pod has to finish its connections.}
+      terminationGracePeriodSeconds: {type: [integer, string], format: count, x-zero-is-null: true, description: How long a stopping pod has to finish its connections.}
       nodeSelector: {$ref: "shared#/definitions/nodeSelector", x-inherits: .nodeSelector}
       tolerations: {$ref: "shared#/definitions/tolerations", x-inherits: .tolerations}
       pauseImage: {type: string, format: image-reference, description: The image of the idle container that the proxy is injected beside.}
-      UID: {$ref: "shared#/definitions/positive", description: The UID of that container.}
-      GID: {$ref: "shared#/definitions/id", description: Its GID.}
+      UID: {$ref: "shared#/definitions/user", description: The UID of that container.}
+      GID: {$ref: "shared#/definitions/group", description: Its GID.}
 
   localServiceMirror:
     $ref: "#/definitions/mirror"
@@ -65,7 +67,7 @@ properties:
     properties:
       image: {$ref: "#/definitions/inheritedImage"}
       serviceMirrorRetryLimit: {$ref: "#/definitions/retryLimit"}
-      federatedServiceSelector: {type: string, description: "The Services that join a federated Service, as a label query."}
+      federatedServiceSelector: {type: string, x-null: "", description: "The Services that join a federated Service, as a label query."}
       excludedLabels: {type: string, description: "Labels not to copy to a federated Service, with commas between them. PREFIX/* matches a prefix."}
       excludedAnnotations: {type: string, description: "Annotations not to copy, written the same way."}
       additionalEnv: {$ref: "shared#/definitions/env"}
@@ -156,23 +158,23 @@ definitions:
       pullPolicy: {x-inherits: .imagePullPolicy}
   mirror:
     properties:
-      replicas: {$ref: "shared#/definitions/count", description: How many pods to run. One of them works at a time.}
+      replicas: {$ref: "shared#/definitions/removableCount", description: How many pods to run. One of them works at a time.}
       image: {$ref: "shared#/definitions/image", description: Linkerd's controller image.}
       logLevel: {$ref: "shared#/definitions/logLevel", description: The least severe messages to log.}
-      logFormat: {$ref: "shared#/definitions/logFormat", description: How to write the log.}
-      enablePprof: {type: boolean, description: Serve Go's profiler on the admin port.}
-      UID: {$ref: "shared#/definitions/positive", description: The UID to run as.}
-      GID: {$ref: "shared#/definitions/id", description: The GID to run as.}
+      logFormat: {$ref: "shared#/definitions/logFormat", x-null: "", description: How to write the log.}
+      enablePprof: {type: boolean, x-null: false, description: Serve Go's profiler on the admin port.}
+      UID: {$ref: "shared#/definitions/user", description: The UID to run as.}
+      GID: {$ref: "shared#/definitions/group", description: The GID to run as.}
       resources: {$ref: "shared#/definitions/containerResources"}
   controller:
     $ref: "#/definitions/mirror"
     properties:
       retryLimit: {$ref: "#/definitions/retryLimit"}
-      enableHeadlessServices: {type: boolean, description: "Mirror a headless Service as one, with a Service for each of its hosts."}
+      enableHeadlessServices: {type: boolean, x-null: false, description: "Mirror a headless Service as one, with a Service for each of its hosts."}
       gateway:
         description: The other cluster's gateway. An entry of `links` states this itself.
         properties:
-          enabled: {type: boolean, description: Render the Service through which it is probed.}
+          enabled: {type: boolean, x-null: false, description: Render the Service through which it is probed.}
           probe:
             description: That Service.
             properties:
@@ -180,4 +182,4 @@ definitions:
       nodeSelector: {$ref: "shared#/definitions/nodeSelector"}
       tolerations: {$ref: "shared#/definitions/tolerations"}
       nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
-      enablePodAntiAffinity: {type: boolean, description: "Keep its pods on different nodes, and give it a disruption budget."}
+      enablePodAntiAffinity: {type: boolean, x-null: false, description: "Keep its pods on different nodes, and give it a disruption budget."}

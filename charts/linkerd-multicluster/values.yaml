@@ -1,9 +1,15 @@
+# Described in values.schema.yaml, which also says what follows the root values.
+
+# What all Deployments share.
 revisionHistoryLimit: 10
 enablePodAntiAffinity: false
+
+# What mirrors may do here, and the account with which other clusters read this one.
 enableNamespaceCreation: false
 remoteMirrorServiceAccount: true
 remoteMirrorServiceAccountName: linkerd-service-mirror-remote-access-default
 
+# The way in for other clusters. Its ports follow the proxy's.
 gateway:
   enabled: true
   name: linkerd-gateway
@@ -14,6 +20,7 @@ gateway:
   UID: 2103
   GID: 2103
 
+# Adds this cluster's own Services to federated ones.
 localServiceMirror:
   <<: &mirror
     replicas: 1
@@ -26,6 +33,7 @@ localServiceMirror:
   serviceMirrorRetryLimit: 3
   federatedServiceSelector: mirror.linkerd.io/federated=member
 
+# Each link's controller, where its entry in `controllers` says nothing.
 controllerDefaults:
   <<: *mirror
   retryLimit: 3

@@ -23,9 +23,9 @@ definitions:
   server:
     $ref: "#/definitions/component"
     properties:
-      replicas: {$ref: "shared#/definitions/count", description: How many pods it has.}
-      UID: {$ref: "shared#/definitions/positive", x-inherits: .defaultUID, description: The UID of its container.}
-      GID: {$ref: "shared#/definitions/id", x-inherits: .defaultGID, description: The GID of its container.}
+      replicas: {$ref: "shared#/definitions/removableCount", description: How many pods it has.}
+      UID: {$ref: "shared#/definitions/user", x-inherits: .defaultUID, x-zero-is-null: true, description: The UID of its container.}
+      GID: {$ref: "shared#/definitions/group", x-inherits: .defaultGID, x-zero-is-null: true, description: The GID of its container.}
       service:
         description: Its Service.
         properties:
@@ -45,8 +45,8 @@ properties:
   defaultImagePullPolicy: {$ref: "shared#/definitions/pullPolicy", description: When nodes pull the images.}
   defaultLogLevel: {$ref: "shared#/definitions/logLevel", description: How much the components log.}
   defaultLogFormat: {$ref: "shared#/definitions/logFormat", description: How the components log.}
-  defaultUID: {$ref: "shared#/definitions/positive", description: The UID of every container but Prometheus.}
-  defaultGID: {$ref: "shared#/definitions/id", description: The GID of every container but Prometheus.}
+  defaultUID: {$ref: "shared#/definitions/user", description: The UID of every container but Prometheus.}
+  defaultGID: {$ref: "shared#/definitions/group", description: The GID of every container but Prometheus.}
   enablePprof: {type: boolean, description: Serve Go's profiler on each admin port.}
 
   podLabels: {$ref: "shared#/definitions/labels", x-reserved: [linkerd.io/extension, component, namespace], description: Labels for all of viz's pods.}
@@ -54,9 +54,11 @@ properties:
   nodeSelector: {$ref: "shared#/definitions/nodeSelector"}
   nodeAffinity: {$ref: "shared#/definitions/nodeAffinity"}
   tolerations: {$ref: "shared#/definitions/tolerations"}
+  topologySpreadConstraints: {$ref: "shared#/definitions/topologySpreadConstraints"}
+  priorityClassName: {$ref: "shared#/definitions/name", description: The PriorityClass of all of its pods.}
   enablePodAntiAffinity: {type: boolean, description: "Keep a component's pods on different nodes, and in different zones where possible."}
   enablePodDisruptionBudget: {type: boolean, description: Let evictions take only one pod at a time from each component that has several.}
-  revisionHistoryLimit: {$ref: "shared#/definitions/count", description: Old ReplicaSets that each Deployment keeps for rolling back.}
+  revisionHistoryLimit: {$ref: "shared#/definitions/removableCount", description: Old ReplicaSets that each Deployment keeps for rolling back.}
   resources: {$ref: "shared#/definitions/resources", description: Has no effect. Linkerd's values-ha.yaml keeps a YAML anchor here.}
 
   prometheusUrl: {type: string, format: url, description: "A Prometheus of your own for metrics-api to query. Set prometheus.enabled to false, too."}
@@ -79,7 +81,7 @@ properties:
     $ref: "#/definitions/webhookServer"
     description: The webhook that lets tap reach new pods' proxies.
     properties:
-      failurePolicy: {enum: [Ignore, Fail], description: "Whether pods are still created while it is down. With Fail, it is registered in viz-activation."}
+      failurePolicy: {enum: [Ignore, Fail], x-null: Fail, description: "Whether pods are still created while it is down. With Fail, it is registered in viz-activation."}
       namespaceSelector: {$ref: "shared#/definitions/labelSelector", description: The namespaces whose pods it sees.}
       objectSelector: {$ref: "shared#/definitions/labelSelector", description: The pods that it sees.}
   dashboard:
@@ -102,8 +104,8 @@ properties:
       args:
         type: object
         propertyNames: {format: flag-name}
-        additionalProperties: {type: [string, number, boolean]}
-        description: Its flags, by name without the dashes. An empty string gives a switch without a value.
+        additionalProperties: {type: [string, number, boolean], x-null: ""}
+        description: "Its flags, by name without the dashes. True, null or an empty string gives a switch, and false its --no- form."
       globalConfig:
         x-removable: true
         additionalProperties: true
@@ -130,6 +132,7 @@ properties:
       persistence:
         description: Keeps its data in a PersistentVolumeClaim. Unset, the data goes with the pod.
         properties:
+          enabled: {type: boolean, description: "Has no effect, as in Linkerd's chart: any key here turns the claim on."}
           size: {type: [string, number], format: quantity, description: "How much to claim, such as 8Gi."}
           accessMode: {enum: [ReadWriteOnce, ReadWriteOncePod, ReadWriteMany, ""], description: The claim's access mode. Empty means ReadWriteOnce.}
           storageClass: {$ref: "shared#/definitions/name", description: The claim's StorageClass. Empty means the cluster's default.}

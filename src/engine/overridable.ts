@@ -19,6 +19,11 @@ export function overridden(text: string, overrides: unknown, indent: string): st
   const starts = startsOf(overrides as object);
   const kept = text
     .split(new RegExp(`^(?=${indent}\\S)`, 'm'))
-    .filter((entry) => !starts.some((start) => entry.startsWith(start, indent.length)));
-  return kept.join('') + writeYaml(overrides, indent);
+    .filter((entry) => !starts.some((start) => entry.startsWith(start, indent.length)))
+    .join('');
+  if (!Array.isArray(overrides)) return kept + writeYaml(overrides, indent);
+  // Kubernetes fills in $(NAME) only from an earlier variable.
+  const isReferredTo = (item: unknown): boolean => kept.includes(`$(${valueAt(item, ['name']) as string})`);
+  const written = (items: unknown[]): string => (items.length > 0 ? writeYaml(items, indent) : '');
+  return written(overrides.filter(isReferredTo)) + kept + written(overrides.filter((item) => !isReferredTo(item)));
 }

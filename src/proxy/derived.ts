@@ -7,10 +7,10 @@ export const FLOAT_THRESHOLD = 1_000_000;
 type Resources = RootValues['proxy']['resources'];
 
 /** One control-plane pod's proxy resources: its own, and the root's wherever it sets none. */
-export function proxyResourcesOver({ proxy }: RootValues, own: RootValues['identityProxyResources']): Resources {
+export function proxyResourcesOver(root: Resources, own: RootValues['identityProxyResources']): Resources {
   const overlay = (resource: keyof Resources): Resources['cpu'] => ({
-    request: own?.[resource]?.request || proxy.resources[resource].request,
-    limit: own?.[resource]?.limit || proxy.resources[resource].limit,
+    request: own?.[resource]?.request || root[resource].request,
+    limit: own?.[resource]?.limit || root[resource].limit,
   });
   return { cpu: overlay('cpu'), memory: overlay('memory'), 'ephemeral-storage': overlay('ephemeral-storage') };
 }

@@ -57,10 +57,20 @@ test("the Namespace's pod-security level follows cniEnabled", () => {
 });
 
 test('commonLabels reach every object, and a built-in annotation can be replaced', () => {
-  const own = { links: [EAST], enablePodAntiAffinity: true, podAnnotations: { 'linkerd.io/inject': 'ingress' } };
+  const EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
+  const own = { links: [EAST], enablePodAntiAffinity: true, podAnnotations: { [EVICT]: 'false' } };
   const manifests = objects(own, { commonLabels: { component: '007' } });
   assert.ok(manifests.every(({ metadata }) => metadata.labels.component === '007'));
-  assert.ok(podsOf(manifests).every(({ metadata }) => metadata.annotations['linkerd.io/inject'] === 'ingress'));
+  assert.ok(podsOf(manifests).every(({ metadata }) => metadata.annotations[EVICT] === 'false'));
+});
+
+test("only the gateway's own annotations can open it", () => {
+  const POLICY = 'config.linkerd.io/default-inbound-policy';
+  const open = { [POLICY]: 'all-unauthenticated' };
+  const policiesOf = (own) =>
+    podsOf(objects({ ...own, controllers: [] })).map(({ metadata }) => metadata.annotations[POLICY]);
+  assert.equal(policiesOf({ podAnnotations: open }), ['all-authenticated', 'all-unauthenticated']);
+  assert.equal(policiesOf({ gateway: { deploymentAnnotations: open } }), ['all-unauthenticated', undefined]);
 });
 
 test('podLabels cannot change a selector', () => {

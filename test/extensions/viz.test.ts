@@ -106,9 +106,10 @@ test("a component's node selector wins even where it equals the default, and an 
   assert.equal(selectorWith({}), { 'kubernetes.io/os': 'linux', pool: 'infra' });
 });
 
-test('large integers stay integers, and a GID of 0 is kept', () => {
-  const { securityContext } = podNamed(vizOf({ defaultUID: 1000680000, tap: { GID: 0 } }), 'tap').spec.containers[0];
-  assert.equal([securityContext.runAsUser, securityContext.runAsGroup], [1000680000, 0]);
+test('large integers stay integers', () => {
+  const { securityContext } = podNamed(vizOf({ defaultUID: 1000680000, tap: { GID: 1000680001 } }), 'tap').spec
+    .containers[0];
+  assert.equal([securityContext.runAsUser, securityContext.runAsGroup], [1000680000, 1000680001]);
 });
 
 test('null and partial resources render, for containers and for proxies', () => {
@@ -124,23 +125,6 @@ test('null and partial resources render, for containers and for proxies', () => 
     ],
   );
   assert.is(podNamed(manifests, 'web').spec.containers[0].resources, undefined);
-});
-
-test("Prometheus' arguments keep false and 0, and a switch with a value draws a warning", () => {
-  const args = { 'query.max-samples': 0, 'storage.tsdb.wal-compression': false, 'web.enable-lifecycle': '' };
-  assert.equal(argsOf(vizOf({ prometheus: { args } }), 'prometheus'), [
-    '--log.level=info',
-    '--log.format=logfmt',
-    '--config.file=/etc/prometheus/prometheus.yml',
-    '--query.max-samples=0',
-    '--storage.tsdb.path=/data',
-    '--storage.tsdb.retention.time=6h',
-    '--storage.tsdb.wal-compression=false',
-    '--web.enable-lifecycle',
-  ]);
-  const [warning, ...others] = validate([CREDENTIALS, on({ prometheus: { args } })]);
-  assert.match(warning.message, '`no-storage.tsdb.wal-compression: ""`');
-  assert.equal(others, []);
 });
 
 test('Prometheus gets the nearest log level that it knows', () => {
@@ -241,7 +225,7 @@ const REFUSED = {
   'viz.clusterDomain': { clusterDomain: 'other.example' },
   'viz.identityTrustDomain': { identityTrustDomain: 'other.example' },
   'viz.linkerdVersion': { linkerdVersion: 'stable-2.14.10' },
-  'viz.namespace': { namespace: 'linkerd', tap: { externalSecret: true }, tapInjector: { externalSecret: true } },
+  'viz.namespace': { namespace: 'Viz' },
   'viz.enablePSP': { enablePSP: true },
   'viz.prometheusUrl': { prometheus: { enabled: false } },
   'viz.jaegerUrl': { jaegerUrl: 'http://jaeger.tracing:16686' },

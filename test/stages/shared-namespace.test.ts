@@ -2,8 +2,9 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { compileExtension } from '../../src/compiler/compile-extension.js';
 import { presets, preview, render } from '../../src/index.js';
+import { EAST } from '../extensions/multicluster-link.js';
 import { credentialsFor } from '../support/credentials.js';
-import { find } from '../support/install.js';
+import { errorsOf, find } from '../support/install.js';
 import { problemsOf } from '../support/refusal.js';
 
 const POD_SECURITY = 'pod-security.kubernetes.io/enforce';
@@ -63,6 +64,20 @@ test('a stage is the same whichever others are selected, and the first to use th
     stages.filter(({ manifests }) => namespacesOf(manifests).length > 0).map(({ name }) => name),
     ['config', 'cni'],
   );
+});
+
+test("beside the control plane, one Secret serves both readers of a link's kubeconfig", () => {
+  const values = { multicluster: { enabled: true, namespace: 'linkerd', links: [EAST] } };
+  const { metadata } = find(objectsOf(values), 'Secret', 'cluster-credentials-east');
+  assert.is(metadata.labels['multicluster.linkerd.io/cluster-name'], 'east');
+});
+
+test('beside an extension, an injector that fails closed must spare its own pods', () => {
+  const values = { webhookFailurePolicy: 'Fail', proxyInjector: { objectSelector: null } };
+  const pathsOf = (layers) => errorsOf(layers, { stages: ['crds'] }).map(({ path }) => path);
+  assert.equal(pathsOf([values, inOne('linkerd', 'jaeger')]), ['proxyInjector.objectSelector']);
+  assert.equal(pathsOf([{ webhookFailurePolicy: 'Fail' }, inOne('linkerd', 'jaeger')]), []);
+  assert.equal(pathsOf([values, inOne('tracing', 'jaeger')]), []);
 });
 
 test('two charts that render different objects of one name are refused', () => {

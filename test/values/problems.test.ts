@@ -130,12 +130,6 @@ test('the Kubernetes version is read as clusters report it', () => {
   assert.match(errorsOf({}, { kubeVersion: 'latest' })[0].message, 'must be a Kubernetes version');
 });
 
-test('a UID that the injector would print as a float is a warning, unless CNI is on', () => {
-  const pathsOf = (values) => render([CREDENTIALS, values]).warnings.map(({ path }) => path);
-  assert.equal(pathsOf({ proxy: { uid: 1000680000 } }), ['proxy.uid']);
-  assert.equal(pathsOf({ proxy: { uid: 1000680000 }, cniEnabled: true }), []);
-});
-
 test('no message quotes a private key, however it is misplaced', () => {
   const body = keyPEM.split('\n').slice(1, -2);
   const attempts = [

@@ -1,7 +1,14 @@
 import { sha256 } from '../../digest.js';
 import { asPkcs8 } from '../../pki/pkcs8.js';
 import { anyAddress, imageReference } from '../../proxy/derived.js';
-import { type Labels, PART_OF_LINKERD, type Variable, variablesOf, workloadLabels } from '../../proxy/pod-metadata.js';
+import {
+  type Labels,
+  PART_OF_LINKERD,
+  ROLLING,
+  type Variable,
+  variablesOf,
+  workloadLabels,
+} from '../../proxy/pod-metadata.js';
 import type { Tree } from '../../tree.js';
 import type { RootValues } from '../../values/types.js';
 import type { Install, Part, Webhook } from '../install.js';
@@ -57,20 +64,26 @@ function policyWebhook(webhooks: readonly Webhook[]): Webhook {
   return { ...webhook, keyPEM: asPkcs8(webhook.keyPEM) };
 }
 
-export function context({ values, webhooks }: Part<RootValues>, install: Install): Context {
-  const { controller, proxy, deploymentStrategy, policyController, linkerdVersion } = values;
+function strategyOf({ deploymentStrategy: strategy }: RootValues): RootValues['deploymentStrategy'] {
+  if (strategy?.type === 'Recreate') return { type: 'Recreate' };
+  return { type: strategy?.type || undefined, rollingUpdate: strategy?.rollingUpdate ?? ROLLING.rollingUpdate };
+}
+
+export function context(part: Part<RootValues>, install: Install): Context {
+  const { values, webhooks } = part;
+  const { controller, proxy, policyController, linkerdVersion } = values;
   const meshedClient = values.destinationController.meshedHttp2ClientProtobuf;
   return {
     ...values,
     runtimeConfig: runtimeConfig(install),
     configReaders: values.configReaders?.map((reader) => ({ kind: 'ServiceAccount', ...reader })),
-    pods: controlPlanePods(values),
+    pods: controlPlanePods(part),
     environments: environments(values),
     policyWebhook: policyWebhook(webhooks),
     partOfLinkerd: PART_OF_LINKERD,
     image: imageReference({ name: values.controllerImage, version: values.controllerImageVersion }, linkerdVersion),
     controllerGroup: values.controllerGID >= 0 ? values.controllerGID : undefined,
-    deploymentStrategy: deploymentStrategy?.type === 'Recreate' ? { type: 'Recreate' } : deploymentStrategy,
+    deploymentStrategy: strategyOf(values),
     anyAddress: anyAddress(values),
     enableIPv6: !values.disableIPv6,
     opaquePorts: proxy.opaquePorts ?? '',

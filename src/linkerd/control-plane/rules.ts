@@ -4,6 +4,7 @@ import { isTree, type Tree, valueAt } from '../../tree.js';
 import { boundsFaults } from '../../values/schema/bounds.js';
 import { FLOAT_THRESHOLD, monitoredNamespaces, proxyResourcesOver } from '../../proxy/derived.js';
 import { error, warning } from '../../values/fault.js';
+import { POD_RULES } from './pod-rules.js';
 import { STARTUP_RULES } from './startup-rules.js';
 import type { RootValues } from '../../values/types.js';
 import { parseDuration } from '../../formats/units.js';
@@ -22,7 +23,7 @@ const ports: Rule<RootValues> = ({ proxy }) => {
   });
 };
 
-const identities: Rule<RootValues> = ({ proxy, proxyInit, cniEnabled, controllerUID }) => {
+const identities: Rule<RootValues> = ({ proxy, proxyInit, controllerUID }) => {
   const runAsUser = proxy.securityContext?.runAsUser;
   return [
     proxyInit.closeWaitTimeoutSecs &&
@@ -42,17 +43,23 @@ const identities: Rule<RootValues> = ({ proxy, proxyInit, cniEnabled, controller
         'controllerUID',
         "is also proxy.uid, so the controllers' connections would bypass their proxies. Make them differ.",
       ),
-    ...(['uid', 'gid'] as const).map(
-      (id) =>
-        !cniEnabled &&
-        proxy[id] >= FLOAT_THRESHOLD &&
-        warning(
-          `proxy.${id}`,
-          "is a million or more, which Linkerd's injector passes to linkerd-init as a float, and injected pods then fail to start. Set cniEnabled, or use a lower number.",
-        ),
-    ),
   ];
 };
+
+const initArguments: Rule<RootValues> = ({ cniEnabled, proxy, proxyInit }) =>
+  !cniEnabled &&
+  Object.entries({
+    'proxy.uid': proxy.uid,
+    'proxy.gid': proxy.gid,
+    'proxyInit.closeWaitTimeoutSecs': proxyInit.closeWaitTimeoutSecs,
+  }).map(
+    ([path, number]) =>
+      number >= FLOAT_THRESHOLD &&
+      error(
+        path,
+        "is a million or more, which Linkerd's injector passes to linkerd-init as a float, so no injected pod would start. Set cniEnabled, or use a lower number.",
+      ),
+  );
 
 const networkValidator: Rule<RootValues> = ({ cniEnabled, networkValidator: { listenAddr }, proxy }) => [
   cniEnabled &&
@@ -90,7 +97,7 @@ const sizes: Rule<RootValues> = (values) => {
     Object.keys(values[key] ?? {})
       .filter((resource) => isTree((values[key] as Tree)[resource]))
       .flatMap((resource) =>
-        boundsFaults(valueAt(proxyResourcesOver(values, values[key]), [resource]), [key, resource]),
+        boundsFaults(valueAt(proxyResourcesOver(values.proxy.resources, values[key]), [resource]), [key, resource]),
       ),
   );
   return [
@@ -142,9 +149,11 @@ function isNamespaceSelector(values: RootValues): boolean {
 }
 
 const podMonitor: Rule<RootValues> = (values) => {
-  const { enabled, scrapeInterval, scrapeTimeout } = values.podMonitor;
+  const { enabled, scrapeInterval = '', scrapeTimeout = '' } = values.podMonitor;
   if (!enabled) return [];
-  const [interval = 0, timeout = 0] = [scrapeInterval, scrapeTimeout].map((text) => parseDuration(text, 'prometheus'));
+  const [interval = Infinity, timeout = 0] = [scrapeInterval, scrapeTimeout].map((text) =>
+    parseDuration(text, 'prometheus'),
+  );
   return [
     timeout > interval &&
       error(
@@ -185,5 +194,7 @@ export const RULES = [
   renewal,
   podMonitor,
   releaseLimits,
+  initArguments,
+  ...POD_RULES,
   ...STARTUP_RULES,
 ];

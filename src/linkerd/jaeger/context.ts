@@ -1,5 +1,5 @@
 import { checksum } from '../../digest.js';
-import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT } from '../../proxy/pod-metadata.js';
+import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT, spreadOver, variablesOf } from '../../proxy/pod-metadata.js';
 import type { JaegerValues } from '../../values/types.js';
 import type { Part } from '../install.js';
 
@@ -7,7 +7,8 @@ type Name = 'collector' | 'jaeger';
 
 interface Workload extends Omit<JaegerValues['jaeger'], 'podAnnotations'> {
   readonly name: Name;
-  readonly replicas: number;
+  readonly replicas?: number;
+  readonly spreading: readonly object[];
   readonly strategy: object | undefined;
   /** Its name, if its pods are kept on different nodes. */
   readonly apart: string | undefined;
@@ -22,13 +23,18 @@ export interface Context extends JaegerValues {
   readonly receiverPorts: readonly { readonly name: string; readonly port: number; readonly protocol: string }[];
 }
 
-const podAnnotationsOf = (values: JaegerValues, name: Name): Labels => ({
-  'checksum/config': checksum(values[name].config),
-  ...SAFE_TO_EVICT,
-  'prometheus.io/scrape': 'true',
-  'prometheus.io/port': '8888',
-  ...values.podAnnotations,
-  ...values[name].podAnnotations,
+const podOf = (values: JaegerValues, name: Name): Pick<Workload, 'name' | 'env' | 'spreading' | 'podAnnotations'> => ({
+  name,
+  env: variablesOf(values[name].env),
+  spreading: spreadOver({ component: name }, values.topologySpreadConstraints),
+  podAnnotations: {
+    'checksum/config': checksum(values[name].config),
+    ...SAFE_TO_EVICT,
+    'prometheus.io/scrape': 'true',
+    'prometheus.io/port': '8888',
+    ...values.podAnnotations,
+    ...values[name].podAnnotations,
+  },
 });
 
 export function context({ values }: Part<JaegerValues>): Context {
@@ -38,25 +44,23 @@ export function context({ values }: Part<JaegerValues>): Context {
     workloads: {
       collector: {
         ...collector,
-        name: 'collector',
+        ...podOf(values, 'collector'),
         strategy: enablePodAntiAffinity ? ONE_AT_A_TIME : undefined,
         apart: enablePodAntiAffinity ? 'collector' : undefined,
-        podAnnotations: podAnnotationsOf(values, 'collector'),
         healthPath: '/',
         usesApi: true,
       },
       jaeger: {
         ...jaeger,
-        name: 'jaeger',
+        ...podOf(values, 'jaeger'),
         replicas: 1,
         strategy: undefined,
         apart: undefined,
-        podAnnotations: podAnnotationsOf(values, 'jaeger'),
         healthPath: '/status',
         usesApi: false,
       },
     },
-    hasBudget: values.enablePodDisruptionBudget && collector.replicas > 1,
+    hasBudget: values.enablePodDisruptionBudget && (collector.replicas ?? 1) > 1,
     receiverPorts: [
       { name: 'otlp', port: 4317, protocol: 'gRPC' },
       { name: 'otlp-http', port: 4318, protocol: 'unknown' },

@@ -1,4 +1,5 @@
 import type { MaybeFault, Rule } from '../module.js';
+import { spreadFaults } from '../pod-rules.js';
 import { satisfies, versionIn } from '../../formats/versions.js';
 import { valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
@@ -131,7 +132,10 @@ const controllerTracing: Rule<JaegerValues> = ({ namespace, collector }, { value
   );
 };
 
+const spreading: Rule<JaegerValues> = (values) => spreadFaults(values.topologySpreadConstraints, ['jaeger']);
+
 export const RULES = [
+  spreading,
   components,
   backend,
   extraPorts,

@@ -1,4 +1,4 @@
-import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT, workloadLabels } from '../../proxy/pod-metadata.js';
+import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT, spreadOver, workloadLabels } from '../../proxy/pod-metadata.js';
 import type { MulticlusterValues } from '../../values/types.js';
 import type { Part } from '../install.js';
 import { type Controller, controllersOf, type LocalMirror, localMirrorOf } from './mirrors.js';
@@ -10,6 +10,7 @@ interface Gateway extends GatewayValues {
   readonly identity: string;
   readonly labels: Labels;
   readonly selector: Labels;
+  readonly spreading: readonly object[];
   readonly strategy: object | undefined;
   readonly podAnnotations: Labels;
   readonly nodePorts: Readonly<Record<'gateway' | 'probe' | 'healthCheck', number | undefined>>;
@@ -48,14 +49,16 @@ function gatewayOf(values: MulticlusterValues): Gateway {
     identity: gatewayIdentity(values, values.linkerdNamespace, values.identityTrustDomain),
     labels: { ...selector, ...workloadLabels('gateway', values.linkerdVersion) },
     selector,
+    spreading: spreadOver(selector, values.topologySpreadConstraints),
     strategy: values.enablePodAntiAffinity ? ONE_AT_A_TIME : undefined,
     podAnnotations: {
+      ...SAFE_TO_EVICT,
+      // What is meant for all of the chart's pods must not open the gateway.
+      ...values.podAnnotations,
       'linkerd.io/inject': 'enabled',
       'config.linkerd.io/enable-gateway': 'true',
       'config.linkerd.io/default-inbound-policy': 'all-authenticated',
       'config.linkerd.io/proxy-require-identity-inbound-ports': String(gateway.port),
-      ...SAFE_TO_EVICT,
-      ...values.podAnnotations,
       ...gateway.deploymentAnnotations,
     },
     nodePorts: {
@@ -84,13 +87,13 @@ function linkOf(link: LinkValues, values: MulticlusterValues): Link {
   };
 }
 
-export function context({ chart, values }: Part<MulticlusterValues>): Context {
+export function context({ chart, values, given }: Part<MulticlusterValues>): Context {
   const accounts = values.remoteMirrorServiceAccount && values.remoteMirrorServiceAccountName;
   return {
     ...values,
     gateway: gatewayOf(values),
     localMirror: localMirrorOf(values),
-    controllers: controllersOf(values),
+    controllers: controllersOf(values, given),
     links: values.links?.map((link) => linkOf(link, values)) ?? [],
     // `linkerd multicluster check` reads a Link's release from this annotation, and in no other form.
     linkAnnotations: { 'linkerd.io/created-by': `linkerd/cli ${values.linkerdVersion}` },

@@ -1,4 +1,12 @@
-import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT, type Variable, variablesOf } from '../../proxy/pod-metadata.js';
+import {
+  type Labels,
+  ONE_AT_A_TIME,
+  SAFE_TO_EVICT,
+  spreadOver,
+  type Variable,
+  variablesOf,
+} from '../../proxy/pod-metadata.js';
+import { valueAt } from '../../tree.js';
 import type { MulticlusterValues } from '../../values/types.js';
 
 type Defaults = MulticlusterValues['controllerDefaults'];
@@ -12,6 +20,7 @@ export interface Mirror extends Settings, Placement {
   readonly container: string;
   readonly portName: string;
   readonly selector: Labels;
+  readonly spreading: readonly object[];
   /** The label by which its pods are kept on different nodes, and its value if they are. */
   readonly apartBy: string;
   readonly apart: string | undefined;
@@ -36,6 +45,8 @@ export interface Controller extends Mirror {
 }
 
 const CLUSTER_NAME = 'mirror.linkerd.io/cluster-name';
+/** The defaults that null in an entry of `controllers` removes. */
+const REMOVABLE = ['replicas', 'UID', 'GID', 'resources', 'nodeSelector', 'tolerations', 'nodeAffinity'] as const;
 
 const podAnnotationsOf = ({ podAnnotations }: MulticlusterValues): Labels => ({
   'linkerd.io/inject': 'enabled',
@@ -50,6 +61,11 @@ const keptApart = (isOn: boolean, apartBy: string, value: string): Pick<Mirror, 
   strategy: isOn ? ONE_AT_A_TIME : undefined,
 });
 
+const selected = (values: MulticlusterValues, selector: Labels): Pick<Mirror, 'selector' | 'spreading'> => ({
+  selector,
+  spreading: spreadOver(selector, values.topologySpreadConstraints),
+});
+
 export function localMirrorOf(values: MulticlusterValues): LocalMirror {
   const { localServiceMirror: own, nodeSelector, tolerations, nodeAffinity } = values;
   const component = 'local-service-mirror';
@@ -62,7 +78,7 @@ export function localMirrorOf(values: MulticlusterValues): LocalMirror {
     name: 'linkerd-local-service-mirror',
     container: 'service-mirror',
     portName: 'locsm-admin',
-    selector: { component },
+    ...selected(values, { component }),
     podAnnotations: podAnnotationsOf(values),
     env: variablesOf(own.additionalEnv, own.experimentalEnv),
     retryLimit: own.serviceMirrorRetryLimit,
@@ -71,11 +87,12 @@ export function localMirrorOf(values: MulticlusterValues): LocalMirror {
   };
 }
 
-function overDefaults(defaults: Defaults, entry: Entry | undefined): Defaults {
+function overDefaults(defaults: Defaults, entry: Entry | undefined, given: unknown): Defaults {
+  const removed = REMOVABLE.filter((key) => valueAt(given, [key]) === null).map((key) => [key, undefined]);
   const set = Object.entries(entry ?? {}).filter(([, value]) => value !== undefined && value !== '');
   return {
     ...defaults,
-    ...Object.fromEntries(set),
+    ...Object.fromEntries([...set, ...removed]),
     image: {
       name: entry?.image?.name || defaults.image.name,
       version: entry?.image?.version || defaults.image.version,
@@ -85,13 +102,14 @@ function overDefaults(defaults: Defaults, entry: Entry | undefined): Defaults {
 }
 
 /** One for each name in `controllers` or `links`. What a link says of its gateway comes first. */
-export function controllersOf(values: MulticlusterValues): Controller[] {
+export function controllersOf(values: MulticlusterValues, given: unknown): Controller[] {
   const { controllerDefaults: defaults, controllers = [], links = [] } = values;
-  const entries = new Map(controllers.map((entry) => [entry.link.ref.name, entry]));
+  const entries = new Map(controllers.map((entry, index) => [entry.link.ref.name, { entry, index }]));
   const gateways = new Map(links.map(({ name, gateway }) => [name, gateway]));
   return [...new Set([...entries.keys(), ...gateways.keys()])].map((link) => {
-    const own = overDefaults(defaults, entries.get(link));
-    const gateway = gateways.get(link) ?? entries.get(link)?.gateway;
+    const { entry, index = -1 } = entries.get(link) ?? {};
+    const own = overDefaults(defaults, entry, valueAt(given, ['controllers', index]));
+    const gateway = gateways.get(link) ?? entry?.gateway;
     const hasGateway = gateway?.enabled ?? defaults.gateway.enabled;
     return {
       ...own,
@@ -100,7 +118,7 @@ export function controllersOf(values: MulticlusterValues): Controller[] {
       name: `controller-${link}`,
       container: 'controller',
       portName: 'ctrl-admin',
-      selector: { component: 'controller', [CLUSTER_NAME]: link },
+      ...selected(values, { component: 'controller', [CLUSTER_NAME]: link }),
       podAnnotations: podAnnotationsOf(values),
       env: variablesOf(values.serviceMirrorAdditionalEnv, values.serviceMirrorExperimentalEnv),
       probePort: hasGateway ? (gateway?.probe?.port ?? defaults.gateway.probe.port) : undefined,

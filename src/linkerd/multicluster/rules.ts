@@ -1,4 +1,5 @@
 import type { Rule } from '../module.js';
+import { spreadFaults } from '../pod-rules.js';
 import { isEmpty } from '../../tree.js';
 import { error } from '../../values/fault.js';
 import type { MulticlusterValues } from '../../values/types.js';
@@ -92,4 +93,7 @@ const controllerGateways: Rule<MulticlusterValues> = ({ links = [], controllers 
   });
 };
 
-export const RULES = [gatewayPods, gatewayService, linkNames, linkedClusters, controllerGateways];
+const spreading: Rule<MulticlusterValues> = (values) =>
+  spreadFaults(values.topologySpreadConstraints, ['multicluster']);
+
+export const RULES = [spreading, gatewayPods, gatewayService, linkNames, linkedClusters, controllerGateways];

@@ -12,7 +12,9 @@ function provides(values: VizValues): Values | undefined {
   if (namespace === 'linkerd-viz') return external;
   return {
     ...(prometheus.enabled ? { prometheusUrl: bundledPrometheusUrl(values) } : external),
-    podMonitor: { controller: { namespaceSelector: writeYaml({ matchNames: [linkerdNamespace, namespace] }) } },
+    podMonitor: {
+      controller: { namespaceSelector: writeYaml({ matchNames: [...new Set([linkerdNamespace, namespace])] }) },
+    },
   };
 }
 

@@ -18,15 +18,22 @@ export interface Context extends VizValues {
 /** Prometheus has fewer log levels than Linkerd. */
 const PROMETHEUS_LEVELS: Labels = { trace: 'debug', warning: 'warn', fatal: 'error', panic: 'error' };
 
+/** Prometheus does not start if a switch is given a value. */
+function flagOf(name: string, value: string | number | boolean): string {
+  if (value === false) return `--no-${name}`;
+  return value === true || value === '' ? `--${name}` : `--${name}=${value}`;
+}
+
 function prometheusArguments({ args = {}, logLevel, logFormat }: VizValues['prometheus']): string[] {
+  const level = logLevel.toLowerCase();
   const logging = {
-    'log.level': PROMETHEUS_LEVELS[logLevel] ?? logLevel,
+    'log.level': PROMETHEUS_LEVELS[level] ?? level,
     'log.format': logFormat === 'plain' ? 'logfmt' : logFormat,
   };
   return [
     ...Object.entries(logging).filter(([name]) => !args[name]),
     ...Object.entries(args).sort(([one], [other]) => (one < other ? -1 : 1)),
-  ].map(([name, value]) => (value === '' ? `--${name}` : `--${name}=${value}`));
+  ].map(([name, value]) => flagOf(name, value));
 }
 
 /** The dashboard answers only to its own names, so that a page in the user's browser cannot reach it by DNS rebinding. */

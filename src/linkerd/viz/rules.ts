@@ -1,8 +1,10 @@
 import type { Rule } from '../module.js';
 import { parseDuration } from '../../formats/units.js';
-import { isEmpty } from '../../tree.js';
+import { isEmpty, valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
 import type { VizValues } from '../../values/types.js';
+import { overruledAnnotations, spreadFaults } from '../pod-rules.js';
+import { MESHED } from './workloads.js';
 
 const BUILT_IN_JOBS = [
   'prometheus',
@@ -26,12 +28,28 @@ const sources: Rule<VizValues> = ({ prometheus, prometheusUrl, grafana }) => [
     ),
 ];
 
+const pods: Rule<VizValues> = (values) => [
+  ...spreadFaults(values.topologySpreadConstraints, ['viz']),
+  ...[[], ...['metricsAPI', 'tap', 'tapInjector', 'dashboard', 'prometheus'].map((key) => [key])].flatMap((owner) => {
+    const path = [...owner, 'podAnnotations'];
+    return overruledAnnotations(valueAt(values, path), ['viz', ...path], MESHED, "viz's pods");
+  }),
+];
+
 type Prometheus = VizValues['prometheus'];
 
-const persistence: Rule<Prometheus> = ({ persistence: claim }) =>
-  !isEmpty(claim) &&
-  !claim?.size &&
-  error('viz.prometheus.persistence.size', 'is required, such as 8Gi.', 'missing-value');
+const persistence: Rule<Prometheus> = ({ persistence: claim }) => {
+  const path = 'viz.prometheus.persistence';
+  if (claim?.enabled === false)
+    return error(
+      `${path}.enabled`,
+      "is false, but Linkerd's chart ignores it and makes the claim. To keep the claim, remove this key. To have none, remove all of persistence.",
+    );
+  return [
+    claim?.enabled && warning(`${path}.enabled`, 'is ignored, as any key of persistence turns it on. Remove it.'),
+    !isEmpty(claim) && !claim?.size && error(`${path}.size`, 'is required, such as 8Gi.', 'missing-value'),
+  ];
+};
 
 const scrapeTimeout: Rule<Prometheus> = ({ globalConfig }) => {
   const timeout = globalConfig?.scrape_timeout || '0';
@@ -44,16 +62,6 @@ const scrapeTimeout: Rule<Prometheus> = ({ globalConfig }) => {
     )
   );
 };
-
-const switches: Rule<Prometheus> = ({ args = {} }) =>
-  Object.entries(args).map(
-    ([name, value]) =>
-      typeof value === 'boolean' &&
-      warning(
-        ['viz', 'prometheus', 'args', name],
-        `is passed as --${name}=${value}, and Prometheus does not start if a switch has a value. For a switch, write \`${value ? '' : 'no-'}${name}: ""\`.`,
-      ),
-  );
 
 const jobNames: Rule<Prometheus> = ({ scrapeConfigs = [] }) =>
   scrapeConfigs.map(({ job_name: name }, index) => {
@@ -74,7 +82,4 @@ const ofBundledPrometheus =
   ({ prometheus }, install) =>
     prometheus.enabled && rule(prometheus, install);
 
-export const RULES = [
-  sources,
-  ...[persistence, scrapeTimeout, switches, jobNames, volumeNames].map(ofBundledPrometheus),
-];
+export const RULES = [sources, pods, ...[persistence, scrapeTimeout, jobNames, volumeNames].map(ofBundledPrometheus)];

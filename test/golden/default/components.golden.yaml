@@ -575,9 +575,9 @@ spec:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         checksum/config: ccb1b576265195edb5d55994e1befe0c322cc9ab9330c380ab83d6ea0984332a
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: "6c06cb5c72b07c3d4abb7b664593d381c70cae55f394d28312a80d915da7c9a8"
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
     spec:
       serviceAccountName: linkerd-destination
       automountServiceAccountToken: false
@@ -1102,9 +1102,9 @@ spec:
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: "6c06cb5c72b07c3d4abb7b664593d381c70cae55f394d28312a80d915da7c9a8"
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
     spec:
       serviceAccountName: linkerd-identity
       automountServiceAccountToken: false
@@ -1416,9 +1416,9 @@ spec:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         checksum/config: e82f9ff5110258a81e1b4b915f6b9f78bf11f5fce8eef83b4b67b55d4978c1a8
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: "6c06cb5c72b07c3d4abb7b664593d381c70cae55f394d28312a80d915da7c9a8"
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
         config.linkerd.io/opaque-ports: "8443"
     spec:
       serviceAccountName: linkerd-proxy-injector

@@ -49,10 +49,10 @@ spec:
         component: metrics-api
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
-        linkerd.io/inject: enabled
-        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
         checksum/config: "055539df4a0b804c58caf46c0cd2941af10d64c1395ddd8e50b5f55d945841e6"
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
+        linkerd.io/inject: enabled
+        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
     spec:
       serviceAccountName: metrics-api
       automountServiceAccountToken: false
@@ -257,6 +257,8 @@ metadata:
 spec:
   replicas: 1
   revisionHistoryLimit: 10
+  strategy:
+    rollingUpdate: {}
   selector:
     matchLabels:
       linkerd.io/extension: viz
@@ -400,10 +402,10 @@ spec:
         linkerd.io/extension: viz
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
-        linkerd.io/inject: enabled
-        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
         checksum/config: a498061828f1f0cebab205b3d893d90249c227e559b8089f929c9e1a78050c19
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
+        linkerd.io/inject: enabled
+        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
     spec:
       serviceAccountName: tap-injector
       automountServiceAccountToken: false
@@ -550,10 +552,10 @@ spec:
         namespace: linkerd-viz
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
-        linkerd.io/inject: enabled
-        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
         checksum/config: ecbb63f3fb1d6b929069474d9284600ad0e96a8e6f80f68f0c3162b437c3c928
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
+        linkerd.io/inject: enabled
+        config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
     spec:
       serviceAccountName: tap
       automountServiceAccountToken: false
@@ -707,9 +709,9 @@ spec:
         namespace: linkerd-viz
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
         linkerd.io/inject: enabled
         config.alpha.linkerd.io/proxy-wait-before-exit-seconds: "0"
-        cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
     spec:
       serviceAccountName: web
       automountServiceAccountToken: false

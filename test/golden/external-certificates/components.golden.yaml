@@ -462,9 +462,9 @@ spec:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         checksum/config: d03502c43d74a30b936740a9517dc4ea2b2ad7168caa0a774cefe793ce0b33e7
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
     spec:
       serviceAccountName: linkerd-destination
       automountServiceAccountToken: false
@@ -951,9 +951,9 @@ spec:
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
     spec:
       serviceAccountName: linkerd-identity
       automountServiceAccountToken: false
@@ -1250,9 +1250,9 @@ spec:
         linkerd.io/created-by: linkerd-render edge-26.8.3
         checksum/config: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
         cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-        config.linkerd.io/default-inbound-policy: all-unauthenticated
         linkerd.io/proxy-version: edge-26.8.3
         linkerd.io/trust-root-sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        config.linkerd.io/default-inbound-policy: all-unauthenticated
         config.linkerd.io/opaque-ports: "8443"
     spec:
       serviceAccountName: linkerd-proxy-injector

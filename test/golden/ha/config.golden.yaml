@@ -189,13 +189,13 @@ spec:
     - linkerd-viz
   selector: {matchLabels: {}}
   podMetricsEndpoints:
-  - interval: "10s"
-    scrapeTimeout: "10s"
-    honorTimestamps: false
-    relabelings:
+  - relabelings:
     - {action: keep, sourceLabels: [__meta_kubernetes_pod_container_port_name], regex: ".*-admin$"}
     - {action: drop, sourceLabels: [__meta_kubernetes_pod_container_port_name], regex: linkerd-admin}
     - {action: replace, sourceLabels: [__meta_kubernetes_pod_container_name], targetLabel: component}
+    interval: "10s"
+    scrapeTimeout: "10s"
+    honorTimestamps: false
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
@@ -211,10 +211,7 @@ spec:
     any: true
   selector: {matchLabels: {}}
   podMetricsEndpoints:
-  - interval: "10s"
-    scrapeTimeout: "10s"
-    honorTimestamps: false
-    relabelings:
+  - relabelings:
     - action: keep
       sourceLabels:
       - __meta_kubernetes_pod_label_linkerd_io_control_plane_component
@@ -222,6 +219,9 @@ spec:
       regex: (linkerd-service-mirror|controller);.*-admin$
     - {action: drop, sourceLabels: [__meta_kubernetes_pod_container_port_name], regex: linkerd-admin}
     - {action: replace, sourceLabels: [__meta_kubernetes_pod_container_name], targetLabel: component}
+    interval: "10s"
+    scrapeTimeout: "10s"
+    honorTimestamps: false
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
@@ -237,10 +237,7 @@ spec:
     any: true
   selector: {matchLabels: {}}
   podMetricsEndpoints:
-  - interval: "10s"
-    scrapeTimeout: "10s"
-    honorTimestamps: false
-    relabelings:
+  - relabelings:
     - action: keep
       sourceLabels:
       - __meta_kubernetes_pod_container_name
@@ -267,6 +264,9 @@ spec:
     - {action: labelmap, regex: __tmp_pod_label_linkerd_io_(.+), replacement: __tmp_pod_label_$1}
     - {action: labeldrop, regex: __tmp_pod_label_linkerd_io_(.+)}
     - {action: labelmap, regex: __tmp_pod_label_(.+)}
+    interval: "10s"
+    scrapeTimeout: "10s"
+    honorTimestamps: false
 ---
 apiVersion: v1
 kind: ServiceAccount

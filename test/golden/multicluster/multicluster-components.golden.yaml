@@ -112,11 +112,11 @@ spec:
         linkerd.io/extension: multicluster
       annotations:
         linkerd.io/created-by: linkerd-render edge-26.8.3
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
         linkerd.io/inject: enabled
         config.linkerd.io/enable-gateway: "true"
         config.linkerd.io/default-inbound-policy: all-authenticated
         config.linkerd.io/proxy-require-identity-inbound-ports: "4143"
-        cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
     spec:
       serviceAccountName: linkerd-gateway
       automountServiceAccountToken: false

@@ -1,0 +1,138 @@
+// Holds our output to Helm's on Linkerd's own charts. Whatever differs must stand in docs/helm.md.
+import { parseArgs } from 'node:util';
+import { render, validate } from '../../src/index.js';
+import { RELEASES } from '../../src/linkerd/releases/releases.js';
+import { isEmpty, isTree, nest } from '../../src/tree.js';
+import { mergeLayers } from '../../src/values/layers/merge.js';
+import { CREDENTIALS } from '../support/credentials.js';
+import { acceptedOver, blanksOf, PLACES, randomSettings, withCredentials } from '../support/random-values.js';
+import { ALLOWED } from './allowed.js';
+import { differencesBetween } from './compare.js';
+import { helmInput } from './helm-values.js';
+import { ADDITIONS, NEEDED, names, UNRUNNABLE } from './manual.js';
+import { chartsAt, helmTemplate } from './upstream.js';
+
+const USAGE = 'Usage: npm run test:helm -- PATH/TO/linkerd2 [--release TAG]... [--seed N] [--cases N]';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    release: { type: 'string', multiple: true, default: RELEASES.map(({ tag }) => tag) },
+    seed: { type: 'string', default: '1' },
+    cases: { type: 'string', default: '100' },
+  },
+});
+
+const ISSUER = { identityTrustAnchorsPEM: CREDENTIALS.identityTrustAnchorsPEM, identity: CREDENTIALS.identity };
+
+const counts = { keys: 0, installs: 0, objects: 0, allowed: 0, refusals: 0, helmFailed: 0 };
+/** By kind, so that one cause is told once. */
+const failures = new Map();
+
+function fail(kind, detail) {
+  if (!failures.has(kind)) console.log(`  FAIL ${kind}\n    ${detail}`);
+  failures.set(kind, (failures.get(kind) ?? 0) + 1);
+}
+
+const isHelmKey = (path) => !ADDITIONS.some(([keys]) => names(keys, path));
+const underKey = ({ key }, values) => (key ? { [key]: values } : values);
+
+const leavesOf = (value, path = []) =>
+  isTree(value) && !isEmpty(value)
+    ? Object.entries(value).flatMap(([key, child]) => leavesOf(child, [...path, key]))
+    : [path];
+
+/** Every key that a chart's values files hold or its templates read, but for those that the templates set themselves. */
+function checkKeys(chart, base) {
+  const read = [...chart.source.matchAll(/\.Values((?:\)?\.\w+)+)/g)]
+    .map(([, path]) => path.match(/\w+/g))
+    .filter((path) => !chart.source.includes(`set $tree.Values.${path[0]} "${path[1]}"`));
+  const paths = new Set(
+    [...leavesOf(chart.defaults), ...leavesOf(chart.ha), ...read].map((path) => JSON.stringify(path)),
+  );
+  for (const path of [...paths].map((text) => JSON.parse(text))) {
+    counts.keys++;
+    const unknown = validate([base, underKey(chart, nest(path, null))]).find(({ code }) => code === 'unknown-key');
+    if (unknown) fail(`${chart.name} has the key ${path.join('.')}`, unknown.message);
+  }
+}
+
+function checkRefusals(refused, charts) {
+  for (const { path, value, layer, values, errors } of refused) {
+    counts.refusals++;
+    const isBlank = path && (value === 0 || isEmpty(value));
+    const explains = (rows, place) => rows.some(([keys]) => names(keys, place));
+    const isNeeded = (place) => place.join('.').startsWith(`${path.join('.')}.`) && explains(NEEDED, place.join('.'));
+    if (isBlank && (explains(NEEDED, path.join('.')) || PLACES.some((place) => isNeeded(place.path)))) continue;
+    const unexplained = errors.find((error) => error.code !== 'retired-key' && !explains(UNRUNNABLE, error.path));
+    if (!unexplained) continue;
+    const chart = charts.find(({ key }) => key === unexplained.path.split('.')[0]) ?? charts[1];
+    const { objects } = helmTemplate(chart, helmInput(mergeLayers([ISSUER, values]), chart));
+    if (objects)
+      fail(`we refuse ${unexplained.path}, and Helm renders it`, `${JSON.stringify(layer)}: ${unexplained.message}`);
+  }
+}
+
+function checkObjects(label, given, charts) {
+  counts.installs++;
+  const values = withCredentials(given);
+  const { stages } = render(values);
+  for (const chart of charts) {
+    const ours = stages.filter(({ name }) => chart.stages.test(name)).flatMap(({ manifests }) => manifests);
+    if (ours.length === 0) continue;
+    const input = helmInput(values, chart);
+    const { objects, error } = helmTemplate(chart, input);
+    counts.objects += objects?.length ?? 0;
+    const found = objects ? differencesBetween(objects, ours) : [{ object: chart.name, path: 'error', helm: error }];
+    if (error) counts.helmFailed++;
+    for (const difference of found) {
+      const { object, path, helm, ours: own } = difference;
+      const isAllowed = ALLOWED.some(
+        (entry) =>
+          entry.at.test(`${object} ${path}`) && entry.when({ ...difference, values: input.values, tree: given }),
+      );
+      if (isAllowed) counts.allowed++;
+      else
+        fail(
+          error ?? `${object} ${path}`,
+          `${label}: Helm has ${JSON.stringify(helm)}, and we have ${JSON.stringify(own)}`,
+        );
+    }
+  }
+}
+
+function checkRelease(clone, linkerdVersion, seed, count) {
+  console.log(linkerdVersion);
+  const charts = chartsAt(clone, linkerdVersion);
+  const base = { linkerdVersion, viz: { enabled: true }, multicluster: { enabled: true } };
+  const withCni = { ...base, cniEnabled: true };
+  for (const chart of charts) checkKeys(chart, base);
+  checkObjects('the defaults', base, charts);
+  for (const file of ['defaults', 'ha']) {
+    checkObjects(
+      `upstream's ${file}`,
+      mergeLayers([...charts.map((chart) => underKey(chart, chart[file])), withCni]),
+      charts,
+    );
+  }
+  for (const { path, schema } of PLACES.filter(({ path }) => isHelmKey(path.join('.')))) {
+    for (const value of blanksOf(schema))
+      checkRefusals(acceptedOver(withCni, [{ path, value, layer: nest(path, value) }]).refused, charts);
+  }
+  randomSettings({ seed, count, size: 60, where: isHelmKey }).forEach((settings, index) => {
+    const { values, refused } = acceptedOver(base, settings);
+    checkRefusals(refused, charts);
+    // The CRDs take no values.
+    checkObjects(`case ${index + 1}`, values, charts.slice(1));
+  });
+}
+
+if (positionals.length !== 1) {
+  console.error(USAGE);
+  process.exit(2);
+}
+flags.release.forEach((tag, index) =>
+  checkRelease(positionals[0], tag, Number(flags.seed) * 10 + index, Number(flags.cases)),
+);
+console.log(counts, `${failures.size} kinds of failure`);
+process.exitCode = failures.size > 0 ? 1 : 0;
