@@ -26,7 +26,18 @@ function isTooLarge(text: string): boolean {
   return count > LIMITS.documentSeparators;
 }
 
-const sizeOf = (map: unknown): number => Object.keys(map as object).length;
+const FEW_KEYS = 12;
+
+/** For a small map, comparing each pair of keys costs less than an index of them. */
+function mayRepeatKeys(entries: readonly YamlNode[]): boolean {
+  if (entries.length > FEW_KEYS) return true;
+  for (let index = 0; index < entries.length; index++) {
+    const key = entries[index]?.key?.value;
+    if (typeof key !== 'string') return true;
+    for (let earlier = 0; earlier < index; earlier++) if (entries[earlier]?.key?.value === key) return true;
+  }
+  return false;
+}
 
 function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
   let [size, height] = [1, 1];
@@ -140,7 +151,7 @@ export class Composer {
       merges ||= key.merges;
     }
     adopt(map, finished.slice(from, end));
-    if (this.dialect === 'manifests' && (merges || end - from > sizeOf(map.value))) this.markShadowed(map);
+    if (this.dialect === 'manifests' && mayRepeatKeys(map.children)) this.markShadowed(map);
     // js-yaml lets a key win over a later merge. Kubernetes does not.
     if (merges) for (const [key, { value }] of entriesOf(map)) Object.defineProperty(map.value, key, { value });
     return map;

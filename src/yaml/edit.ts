@@ -189,9 +189,10 @@ export function editSection(section: Section, values: readonly unknown[], file?:
   return section.prefix + text;
 }
 
-function readsAs(text: string, values: readonly unknown[], { dialect }: Section): boolean {
+function readsAs(text: string, values: readonly unknown[], { dialect, inList }: Section): boolean {
   try {
-    return isSame(readYaml(text, undefined, dialect), values);
+    const documents = readYaml(text, undefined, dialect);
+    return isSame(inList ? documents.flat() : documents, values);
   } catch {
     return false;
   }

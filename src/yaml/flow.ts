@@ -1,3 +1,4 @@
+import { memoOfShortText } from '../once.js';
 import { isEmpty, type Tree } from '../tree.js';
 import { flowValue, keyText } from './write.js';
 import { WrittenItem } from './written-item.js';
@@ -9,10 +10,12 @@ export interface FlowStyle {
   readonly lines?: { readonly lineBreak: string; readonly step: string };
 }
 
+const jsonString = memoOfShortText(flowValue);
+
 export const separator = ({ lines }: FlowStyle): string => `,${lines?.lineBreak ?? ' '}`;
 
 export const flowEntry = (key: string, value: unknown, style: FlowStyle): string =>
-  `${style.json ? flowValue(key) : keyText(key)}: ${flowText(value, style)}`;
+  `${style.json ? jsonString(key) : keyText(key)}: ${flowText(value, style)}`;
 
 const LONG_PART = 1000;
 
@@ -24,7 +27,7 @@ const joined = (parts: string[], between: string): string =>
 
 export function flowText(value: unknown, style: FlowStyle): string {
   if (value instanceof WrittenItem) return value.flow(JSON.stringify(style), (item) => flowText(item, style));
-  if (typeof value === 'string' && !style.json) return keyText(value);
+  if (typeof value === 'string') return style.json ? jsonString(value) : keyText(value);
   if (typeof value !== 'object' || isEmpty(value)) return flowValue(value);
   const { lines } = style;
   const inner = lines ? { ...style, lines: { ...lines, lineBreak: lines.lineBreak + lines.step } } : style;

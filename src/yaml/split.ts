@@ -1,8 +1,10 @@
 /** A stretch of a stream, nearly always one document. The stream is every piece's `prefix` and `text`, joined. */
 export interface Piece {
-  /** What the parser must not see: a byte-order mark with any separator before it, or a line such as `---# note`. */
+  /** What the parser must not see: a byte-order mark with any separator before it, `---# note`, or a List's comma. */
   readonly prefix: string;
   readonly text: string;
+  /** Set on the pieces of a List that is read an item at a time. Only its items are parsed. */
+  readonly inList?: { readonly part: 'head' | 'item' | 'tail'; readonly isJson: boolean };
 }
 
 /** Files that were joined with `cat` have a byte-order mark after each separator. */
@@ -14,7 +16,7 @@ const BRACE_OR_QUOTE = /[{}"]/g;
 const ESCAPE_OR_QUOTE = /\\.|"/gs;
 const UP_TO_BRACE = /\s*(?=\{)/y;
 
-function matchAt(pattern: RegExp, text: string, position: number): string | undefined {
+export function matchAt(pattern: RegExp, text: string, position: number): string | undefined {
   pattern.lastIndex = position;
   return pattern.exec(text)?.[0];
 }
@@ -25,18 +27,24 @@ function stringEnd(stream: string, start: number): number {
   return found === undefined ? stream.length : ESCAPE_OR_QUOTE.lastIndex;
 }
 
-/** Where the next object starts, if a JSON object stands at `start` and another follows it before `limit`. */
-function nextJsonObject(stream: string, start: number, limit: number): number | undefined {
+/** Where the JSON object at `start` ends, if one stands there and ends by `limit`. */
+export function jsonObjectEnd(stream: string, start: number, limit = stream.length): number | undefined {
   if (matchAt(JSON_START, stream, start) === undefined) return undefined;
   let [position, depth] = [start, 0];
   do {
     const found = matchAt(BRACE_OR_QUOTE, stream, position);
     position = found === '"' ? stringEnd(stream, BRACE_OR_QUOTE.lastIndex) : BRACE_OR_QUOTE.lastIndex;
-    if (found === undefined || position >= limit) return undefined;
+    if (found === undefined || position > limit) return undefined;
     if (found !== '"') depth += found === '{' ? 1 : -1;
   } while (depth > 0);
-  const space = matchAt(UP_TO_BRACE, stream, position);
-  return space === undefined ? undefined : position + space.length;
+  return position;
+}
+
+/** Where the next object starts, if it follows a JSON object at `start`. */
+function nextJsonObject(stream: string, start: number, limit: number): number | undefined {
+  const end = jsonObjectEnd(stream, start, limit);
+  const space = end === undefined ? undefined : matchAt(UP_TO_BRACE, stream, end);
+  return space === undefined ? undefined : (end as number) + space.length;
 }
 
 function nextSeparator(stream: string, start: number): number {

@@ -56,14 +56,17 @@ export class Printer {
   }
 
   private addText({ source, section, values, objects }: Visited): void {
-    const isJson = STARTS_WITH_BRACE.test(section.text) && objects.every(isTree);
+    const { inList } = section;
+    const isJson = inList?.isJson ?? (STARTS_WITH_BRACE.test(section.text) && objects.every(isTree));
     const start = section.prefix.replaceAll('\ufeff', '').replace(/^---#/, '--- #');
     const hasSeparator = STARTS_WITH_SEPARATOR.test(start || section.text);
     // After a separator, kubectl reads JSON as YAML.
-    const isMisread = isJson && (this.joinsFiles || hasSeparator) && JSON_ONLY.test(section.text);
+    const isMisread =
+      isJson && (this.joinsFiles || hasSeparator) && (inList !== undefined || JSON_ONLY.test(section.text));
     if (isMisread || (isJson && this.format === 'yaml')) return this.addObjects(objects, source);
     const text = editSection(section, values, source.file);
     if (!this.joinsFiles) return void this.pieces.push(text);
+    if (inList && inList.part !== 'head') return void this.pieces.push(text, /[^\n]$/.test(section.text) ? '\n' : '');
     // kubectl takes a stream that starts with a brace for JSON throughout.
     const needsSeparator = !hasSeparator && (this.pieces.length > 0 || isJson);
     const body = section.prefix === '' ? text : start + text.slice(section.prefix.length);

@@ -69,7 +69,7 @@ export class Run {
     const { text, file } = source;
     const reported = this.reports.length;
     try {
-      for (const section of readSections(text, file, { dialect: 'manifests', only })) {
+      for (const section of readSections(text, file, { dialect: 'manifests', splitsLists: true, only })) {
         take(this.visitSection(source, section));
       }
     } catch (error) {
@@ -92,7 +92,8 @@ export class Run {
     const { file } = source;
     const objects: unknown[] = [];
     const values = section.roots.map((node) => {
-      if (node.value === null || (source.isFound && this.passesOver(node, source))) return node.value;
+      if (node.value === null || (source.isFound && !section.inList && this.passesOver(node, source)))
+        return node.value;
       objects.push(this.visit(node.value, { file, text: section.text, node }));
       return objects.at(-1);
     });

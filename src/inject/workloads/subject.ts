@@ -1,5 +1,6 @@
 import type { Problem } from '../../problems.js';
-import { safeFields } from '../../safe-text.js';
+import { boundedCache } from '../../once.js';
+import { safeFields, safeLine } from '../../safe-text.js';
 import { isTree, type Path, type Tree, valueAt } from '../../tree.js';
 import { deepestNode, lineOf, type YamlNode } from '../../yaml/nodes.js';
 import type { Kind, PodAnnotations } from './kinds.js';
@@ -22,6 +23,9 @@ export type Step = (subject: Subject, kind: Kind | PodAnnotations) => Outcome;
 export const skipped = (reason: string): Outcome => ({ result: 'skipped', reason });
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** Thousands of reports share a few reasons. */
+const safeReasons = boundedCache<string>(100);
 
 const KIND = ['kind'];
 
@@ -77,16 +81,16 @@ export class Subject {
   report({ result, reason }: Outcome): WorkloadReport {
     const { kind, name, namespace } = this;
     const warnings = this.problems.filter(({ severity }) => severity === 'warning');
-    const report: Writable<WorkloadReport> = { kind, name, result, reason, warnings };
+    const report: Writable<WorkloadReport> = { kind, name, result, reason: '', warnings };
     if (namespace) report.namespace = namespace;
-    return this.placed(report, KIND);
+    return Object.assign(safeFields(this.placed(report, KIND)), { reason: safeReasons(reason, safeLine) });
   }
 
   private placed<T extends Writable<Pick<Problem, 'file' | 'line'>>>(note: T, path: Path): T {
     const { file, node } = this.origin;
     if (file !== undefined) note.file = file;
     if (node) note.line = lineOf(deepestNode(node, path).node);
-    return safeFields(note);
+    return note;
   }
 
   private note(severity: Problem['severity'], path: Path, message: string): void {
@@ -96,6 +100,6 @@ export class Subject {
       path: path.join('.'),
       message: `${titleOf(this)}: ${message}`,
     };
-    this.problems.push(this.placed(problem, path));
+    this.problems.push(safeFields(this.placed(problem, path)));
   }
 }
