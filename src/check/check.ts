@@ -7,14 +7,16 @@ import type { Cluster } from '../cluster/cluster.js';
 import { cniChecks } from './running/cni.js';
 import { dataPlaneChecks } from './running/data-plane.js';
 import { gatewayApiCheck } from './kubernetes.js';
+import { leftoverCheck } from './leftovers/check.js';
 import { objectChecks } from './running/objects.js';
 import { installOf } from './rendered.js';
 import type { Report } from './report/report.js';
-import { runPlan } from './run.js';
+import { runPlan, WAIT_FORMS, type WaitOptions } from './run.js';
 import { workloadChecks } from './running/workloads.js';
 
 export interface CheckOptions<Name extends string = string>
-  extends Pick<ValidateOptions<Name>, 'stages' | 'extensions'> {
+  extends Pick<ValidateOptions<Name>, 'stages' | 'extensions'>,
+    WaitOptions {
   /** The time at which certificates must be valid. Without it, dates are reported as not checked. */
   readonly now?: Date;
 }
@@ -23,6 +25,7 @@ const FORMS: Forms<CheckOptions> = {
   stages: VALIDATE_FORMS.stages,
   extensions: VALIDATE_FORMS.extensions,
   now: VALIDATE_FORMS.now,
+  ...WAIT_FORMS,
 };
 
 const STAGE_CHECKS = [objectChecks, workloadChecks, certificateChecks, cniChecks];
@@ -37,12 +40,13 @@ export async function check<Name extends string = never>(
   const { stages, extensions, now } = options;
   const install = installOf(values, { stages, extensions });
   const runsMesh = install.selected.some(({ name }) => name.endsWith('components'));
-  const report = await runPlan(cluster, { ...install, now }, (context) => [
+  const report = await runPlan(cluster, { ...install, now }, options, (context) => [
     { name: 'kubernetes', checks: runsMesh ? [gatewayApiCheck(context)] : [] },
     ...install.selected.map((stage) => ({
       name: stage.name,
       checks: STAGE_CHECKS.flatMap((checks) => checks(context, stage)),
     })),
+    { name: 'leftovers', checks: [leftoverCheck(context, stages)] },
     { name: 'data-plane', checks: runsMesh ? dataPlaneChecks(context) : [] },
   ]);
   if (install.selected.length > 0) return report;

@@ -1,10 +1,15 @@
 import type { Manifest } from '../manifest.js';
+import { safeText } from '../safe-text.js';
 
 /** A kind, with the name that it has in URLs and RBAC rules. */
 export interface ResourceType {
   readonly apiVersion: string;
   readonly kind: string;
   readonly plural: string;
+}
+
+export interface ServedType extends ResourceType {
+  readonly isNamespaced: boolean;
 }
 
 /** Enough of an object to find it. */
@@ -22,6 +27,8 @@ export interface ListOptions {
   readonly namespace?: string;
   /** Such as `owner=helm`. It only saves work: a client may ignore it. */
   readonly labelSelector?: string;
+  /** Only the items' metadata is needed. A client may ignore this too. */
+  readonly metadataOnly?: boolean;
   readonly limit: number;
   /** From the page before. */
   readonly continue?: string;
@@ -55,4 +62,43 @@ export interface Cluster {
   may(actions: readonly Action[]): Promise<boolean[]>;
   /** Creates a pod with dryRun=All. Gives the reason if it is refused. */
   tryPod(pod: Manifest): Promise<string | undefined>;
+  /** Each kind that can be listed and deleted, at one version. Without it, only Linkerd's own kinds are searched. */
+  types?(): Promise<ServedType[]>;
+}
+
+/** The field manager that every write names. */
+export const MANAGER = 'linkerd-render';
+
+export type Write =
+  /** A server-side apply that forces conflicts. */
+  | { readonly verb: 'apply'; readonly object: Manifest }
+  /** A JSON merge patch. */
+  | { readonly verb: 'patch'; readonly object: Reference; readonly patch: object }
+  /** In the background, and only while the object has this `uid`. */
+  | { readonly verb: 'delete'; readonly object: Reference; readonly uid: string };
+
+/** The API server's `Status` for a write that it did not make. */
+export interface Refusal {
+  readonly code: number;
+  readonly reason?: string;
+  readonly message: string;
+}
+
+/** What `diff`, `apply` and `uninstall` ask of a cluster. */
+export interface WritableCluster extends Cluster {
+  types(): Promise<ServedType[]>;
+  /** Writes as the field manager `linkerd-render`. */
+  write(write: Write, options: { readonly dryRun: boolean }): Promise<Refusal | undefined>;
+}
+
+/** The cluster gave no answer, or did not do as it was asked. */
+export class ClusterError extends Error {
+  override readonly name = 'ClusterError';
+  /** Whether asking again cannot help, as when kubectl is not installed. */
+  readonly isLasting: boolean;
+
+  constructor(message: string, isLasting = false) {
+    super(safeText(message));
+    this.isLasting = isLasting;
+  }
 }

@@ -1,93 +1,127 @@
 import type { Manifest } from '../manifest.js';
 import { valueAt } from '../tree.js';
-import type { Cluster, Page, Reference, Unread } from './cluster.js';
-
-export interface ApiResponse {
-  readonly status: number;
-  /** Parsed from JSON, with Kubernetes' own field names. */
-  readonly body: unknown;
-}
+import { type Cluster, MANAGER, type Page, type Unread, type WritableCluster, type Write } from './cluster.js';
+import {
+  type ApiRequest,
+  type ApiResponse,
+  bodyOf,
+  collectionOf,
+  Discovery,
+  type Exchange,
+  JSON_TYPE,
+  reading,
+  reasonOf,
+  withQuery,
+} from './rest.js';
 
 /** Sends one request to the API server: a POST of `body` as JSON if there is one, and otherwise a GET. */
 export type Send = (path: string, body?: object) => Promise<ApiResponse>;
 
-interface ServedResource {
-  readonly name: string;
-  readonly kind: string;
-}
-
 const AT_ONCE = 32;
 const UNREAD: Readonly<Record<number, Unread>> = { 403: 'forbidden', 404: 'missing' };
+const METADATA_ONLY = `${JSON_TYPE};g=meta.k8s.io;v=v1;as=PartialObjectMetadataList,`;
+/** An applied object is read as YAML, which takes these characters only in escaped form. */
+const NOT_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
-export const accessReview = (resourceAttributes: object): object => ({
-  apiVersion: 'authorization.k8s.io/v1',
-  kind: 'SelfSubjectAccessReview',
-  spec: { resourceAttributes },
+const sending = (method: ApiRequest['method'], path: string, body: object, type = JSON_TYPE): ApiRequest => ({
+  method,
+  path,
+  headers: { accept: JSON_TYPE, 'content-type': type },
+  body: JSON.stringify(body).replace(NOT_IN_YAML, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`),
 });
 
-const rootOf = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
-
-const collectionOf = (apiVersion: string, plural: string, namespace?: string): string =>
-  `${rootOf(apiVersion)}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''}/${plural}`;
-
-const reasonOf = ({ status, body }: ApiResponse): string =>
-  (valueAt(body, ['message']) as string | undefined) ?? `status ${status}`;
-
-function bodyOf<T>(response: ApiResponse): T {
-  if (response.status >= 300) throw new Error(`The API server answered: ${reasonOf(response)}`);
-  return response.body as T;
+function limited(exchange: Exchange): Exchange {
+  const waiting: (() => void)[] = [];
+  let free = AT_ONCE;
+  return async (request) => {
+    if (--free < 0) await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await exchange(request);
+    } finally {
+      free++;
+      waiting.shift()?.();
+    }
+  };
 }
 
-async function inTurns<Item, Answer>(items: readonly Item[], ask: (item: Item) => Promise<Answer>): Promise<Answer[]> {
-  const answers: Answer[] = [];
-  for (let start = 0; start < items.length; start += AT_ONCE) {
-    answers.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(ask))));
-  }
-  return answers;
-}
-
-/** A Cluster over any client that can send a request to the API server. */
-export function restCluster(send: Send): Cluster {
-  async function read<T>(path: string): Promise<T | Unread> {
-    const response = await send(path);
+function readers(exchange: Exchange, discovery = new Discovery(exchange)): Cluster {
+  async function read<T>(request: ApiRequest): Promise<T | Unread> {
+    const response = await exchange(request);
     return UNREAD[response.status] ?? bodyOf<T>(response);
   }
 
-  async function resources(apiVersion: string): Promise<ServedResource[]> {
-    const response = await send(rootOf(apiVersion));
-    if (response.status === 404) return [];
-    return bodyOf<{ resources: ServedResource[] }>(response).resources.filter(({ name }) => !name.includes('/'));
-  }
-
-  async function get(references: readonly Reference[]): Promise<(Manifest | Unread)[]> {
-    const apiVersions = [...new Set(references.map(({ apiVersion }) => apiVersion))];
-    const served = await inTurns(apiVersions, resources);
-    return inTurns(references, async ({ apiVersion, kind, metadata: { name, namespace } }) => {
-      const plural = served[apiVersions.indexOf(apiVersion)]?.find((resource) => resource.kind === kind)?.name;
-      return plural
-        ? read<Manifest>(`${collectionOf(apiVersion, plural, namespace)}/${encodeURIComponent(name)}`)
-        : 'missing';
-    });
-  }
-
   return {
-    get,
-    version: async () => bodyOf<{ gitVersion: string }>(await send('/version')).gitVersion,
-    kinds: async (apiVersion) => (await resources(apiVersion)).map(({ kind }) => kind),
-    list({ apiVersion, plural }, { namespace, labelSelector, limit, continue: next }) {
-      const query = Object.entries({ limit, labelSelector, continue: next })
-        .flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []))
-        .join('&');
-      return read<Page>(`${collectionOf(apiVersion, plural, namespace)}?${query}`);
+    version: async () => bodyOf<{ gitVersion: string }>(await exchange(reading('/version'))).gitVersion,
+    kinds: async (apiVersion) => (await discovery.resources(apiVersion)).map(({ kind }) => kind),
+    get: (references) =>
+      Promise.all(
+        references.map(async (reference) => {
+          const path = await discovery.pathOf(reference);
+          return path ? read<Manifest>(reading(path)) : 'missing';
+        }),
+      ),
+    list({ apiVersion, plural }, { namespace, metadataOnly, ...query }) {
+      const path = withQuery(collectionOf(apiVersion, plural, namespace), query);
+      return read<Page>(reading(path, metadataOnly ? METADATA_ONLY : ''));
     },
     may: (actions) =>
-      inTurns(actions, async (action) => {
-        const response = await send('/apis/authorization.k8s.io/v1/selfsubjectaccessreviews', accessReview(action));
-        return valueAt(bodyOf(response), ['status', 'allowed']) === true;
-      }),
+      Promise.all(
+        actions.map(async (resourceAttributes) => {
+          const apiVersion = 'authorization.k8s.io/v1';
+          const review = { apiVersion, kind: 'SelfSubjectAccessReview', spec: { resourceAttributes } };
+          const response = await exchange(
+            sending('POST', collectionOf(apiVersion, 'selfsubjectaccessreviews'), review),
+          );
+          return valueAt(bodyOf(response), ['status', 'allowed']) === true;
+        }),
+      ),
     async tryPod(pod) {
-      const response = await send(`${collectionOf('v1', 'pods', pod.metadata.namespace)}?dryRun=All`, pod);
+      const path = withQuery(collectionOf('v1', 'pods', pod.metadata.namespace), { dryRun: 'All' });
+      const response = await exchange(sending('POST', path, pod));
       return response.status < 300 ? undefined : reasonOf(response);
+    },
+  };
+}
+
+function requestFor(write: Write, path: string, dryRun: boolean): ApiRequest {
+  const query = { fieldManager: MANAGER, dryRun: dryRun && 'All' };
+  switch (write.verb) {
+    case 'apply':
+      return sending(
+        'PATCH',
+        withQuery(path, { ...query, force: 'true' }),
+        write.object,
+        'application/apply-patch+yaml',
+      );
+    case 'patch':
+      return sending('PATCH', withQuery(path, query), write.patch, 'application/merge-patch+json');
+    case 'delete':
+      return sending('DELETE', path, {
+        propagationPolicy: 'Background',
+        preconditions: { uid: write.uid },
+        dryRun: dryRun ? ['All'] : undefined,
+      });
+  }
+}
+
+/** A Cluster over any client that can send a GET or a POST to the API server. */
+export const restCluster = (send: Send): Cluster =>
+  readers(limited(({ path, body }) => send(path, body === undefined ? undefined : (JSON.parse(body) as object))));
+
+/** A WritableCluster over any client that can send a request to the API server. */
+export function writableCluster(given: Exchange): WritableCluster {
+  const exchange = limited(given);
+  const discovery = new Discovery(exchange);
+  return {
+    ...readers(exchange, discovery),
+    types: () => discovery.types(),
+    async write(write, { dryRun }) {
+      const { apiVersion, kind } = write.object;
+      const path = await discovery.pathOf(write.object);
+      if (!path) return { code: 404, reason: 'NotFound', message: `${kind} is not served in ${apiVersion}` };
+      const response = await exchange(requestFor(write, path, dryRun));
+      const reason = valueAt(response.body, ['reason']) as string | undefined;
+      return response.status < 300 ? undefined : { code: response.status, reason, message: reasonOf(response) };
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Manifest } from '../manifest.js';
-import type { Action, Cluster, ListOptions, Reference, ResourceType, Unread } from './cluster.js';
+import { once } from '../once.js';
+import type { Action, Cluster, ListOptions, Reference, ResourceType, ServedType, Unread } from './cluster.js';
 import { type Pod, type PodObject, summarizePod } from './pods.js';
 import { idOf, typeOf } from './references.js';
 
@@ -7,12 +8,14 @@ const PAGE_SIZE = 500;
 
 /** One look at a cluster. Checks ask for what they need; it is fetched once, together with what the others ask for. */
 export interface Survey {
-  get(reference: Reference): Promise<Manifest | Unread>;
+  readonly get: (reference: Reference) => Promise<Manifest | Unread>;
   may(action: Action): Promise<boolean>;
   /** Keeps only what `summarize` gives for each item. A kind that is not served has no items. */
   list<Item, Summary>(type: ResourceType, summarize: (item: Item) => Summary[]): Promise<Summary[] | 'forbidden'>;
   /** The pods of a namespace, or of the whole cluster. */
   pods(namespace?: string): Promise<Pod[] | 'forbidden'>;
+  /** Empty if the cluster cannot say. */
+  types(): Promise<ServedType[]>;
   readonly cluster: Cluster;
 }
 
@@ -47,7 +50,7 @@ export async function listAll<Item, Summary>(
   cluster: Cluster,
   type: ResourceType,
   summarize: (item: Item) => Summary[],
-  scope: Pick<ListOptions, 'namespace' | 'labelSelector'> = {},
+  scope: Pick<ListOptions, 'namespace' | 'labelSelector' | 'metadataOnly'> = {},
 ): Promise<Summary[] | 'forbidden'> {
   const pages: Summary[][] = [];
   let next: string | undefined;
@@ -62,10 +65,12 @@ export async function listAll<Item, Summary>(
 }
 
 export function surveyOf(cluster: Cluster): Survey {
+  let wantsAllPods = false;
   const pods: Survey['pods'] = remembered(
     (namespace: string | undefined) => namespace ?? '',
     async (namespace) => {
-      const all = namespace === undefined ? 'forbidden' : await pods();
+      wantsAllPods ||= namespace === undefined;
+      const all = namespace !== undefined && wantsAllPods ? await pods() : 'forbidden';
       if (all === 'forbidden')
         return listAll<PodObject, Pod>(cluster, typeOf('v1', 'Pod'), summarizePod, { namespace });
       return all.filter((pod) => pod.namespace === namespace);
@@ -84,6 +89,7 @@ export function surveyOf(cluster: Cluster): Survey {
     may: remembered<Action, Promise<boolean>>(JSON.stringify, batched(mayAll)),
     list: (type, summarize) => listAll(cluster, type, summarize),
     pods,
+    types: once(async () => (await cluster.types?.()) ?? []),
     cluster,
   };
 }

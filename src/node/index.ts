@@ -1,5 +1,4 @@
-export { kubectlCluster } from './kubectl.js';
-export type { KubectlOptions } from './kubectl-process.js';
+export { type KubectlOptions, kubectlCluster } from './kubectl.js';
 export { loadExtension } from './load-extension.js';
 export type { TreeChange } from '../kustomize/changes.js';
 export type { TreeResult } from '../kustomize/plan.js';

@@ -1,74 +1,92 @@
-import type { Action, Cluster, Reference, Unread } from '../cluster/cluster.js';
-import { groupOf, idOf, pluralOf } from '../cluster/references.js';
-import { accessReview, type ApiResponse, restCluster } from '../cluster/rest-cluster.js';
-import type { Manifest } from '../manifest.js';
-import { failureOf, type KubectlOptions, runKubectl } from './kubectl-process.js';
+import { type IncomingMessage, request as httpRequest } from 'node:http';
+import { ClusterError, type WritableCluster } from '../cluster/cluster.js';
+import { writableCluster } from '../cluster/rest-cluster.js';
+import { type ApiRequest, type ApiResponse, reasonOf } from '../cluster/rest.js';
+import { failureOf, type Proxy, startProxy } from './kubectl-proxy.js';
 
-const FORBIDDEN = /^Error from server \(Forbidden\): (?!.* cannot impersonate )/;
-const UNKNOWN_KIND = /no matches for kind /;
-/** kubectl prints no status code. The last row is any other answer that the server itself gave. */
-const STATUSES: readonly (readonly [RegExp, number])[] = [
-  [FORBIDDEN, 403],
-  [/^Error from server \(NotFound\): /, 404],
-  [/^(?=The .* is invalid)/, 422],
-  [/^Error from server(?: \(\w+\))?: (?!.* cannot impersonate )/, 500],
-];
+export interface KubectlOptions {
+  /** As kubectl's flags of the same names. */
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly as?: string;
+  readonly asGroups?: readonly string[];
+  /** Milliseconds that one request may take. The default is 30 seconds. */
+  readonly timeout?: number;
+}
 
-function parse<T>(output: string): T {
+const DEFAULT_TIMEOUT = 30_000;
+/** Longer than any pause between two looks at a rollout. */
+const LONGEST_IDLE = 10_000;
+
+export function connectionFlags({ kubeconfig, context, as, asGroups = [] }: KubectlOptions): string[] {
+  const flags = [...Object.entries({ kubeconfig, context, as }), ...asGroups.map((group) => ['as-group', group])];
+  return flags.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
+}
+
+function parsed(text: string): unknown {
   try {
-    return JSON.parse(output) as T;
+    return JSON.parse(text);
   } catch {
-    // The parser's message would quote the output, which may hold a Secret.
-    throw failureOf(['the answer is not JSON, so this may not be a Kubernetes API server']);
+    return undefined;
   }
 }
 
-async function send(options: KubectlOptions, path: string, body?: object): Promise<ApiResponse> {
-  const args = body ? ['create', `--raw=${path}`, '--filename=-'] : ['get', `--raw=${path}`];
-  const { succeeded, output, errors } = await runKubectl(args, body ? [body] : [], options);
-  if (succeeded) return { status: 200, body: parse(output) };
-  for (const [pattern, status] of STATUSES) {
-    const first = errors.findIndex((error) => pattern.test(error));
-    if (first >= 0) return { status, body: { message: errors.slice(first).join(' ').replace(pattern, '') } };
-  }
-  throw failureOf(errors);
+function responseOf({ statusCode: status = 500, headers }: IncomingMessage, text: string, path: string): ApiResponse {
+  const response = { status, body: parsed(text) };
+  // Anyone may ask for the version, so a refusal of that concerns the login.
+  if (status === 401 || (status === 403 && path === '/version')) throw failureOf([reasonOf(response)]);
+  if (response.body !== undefined) return response;
+  // The text is not quoted, as it may hold a Secret.
+  if (status < 300) throw failureOf(['the answer is not JSON, so this may not be a Kubernetes API server']);
+  // Every answer of the API server has this header. Others are kubectl's, and say why it got none.
+  if (status >= 500 && !headers['audit-id']) throw failureOf(text.trim().split('\n'));
+  return response;
 }
 
-async function may(options: KubectlOptions, actions: readonly Action[]): Promise<boolean[]> {
-  if (actions.length === 0) return [];
-  const args = ['create', '--filename=-', '--validate=false', '--output=jsonpath={.status.allowed},'];
-  const { succeeded, output, errors } = await runKubectl(args, actions.map(accessReview), options);
-  if (!succeeded) throw failureOf(errors);
-  return output.split(',', actions.length).map((answer) => answer === 'true');
+async function send(proxy: Proxy, { body, ...request }: ApiRequest, signal: AbortSignal): Promise<ApiResponse> {
+  const { prefix, ...address } = await proxy.address;
+  const [response, text] = await new Promise<[IncomingMessage, string]>((resolve, reject) => {
+    const fail = ({ message }: Error): void => reject(failureOf([...proxy.errors(), message]));
+    const headers = { ...request.headers, 'content-length': Buffer.byteLength(body ?? '') };
+    httpRequest({ ...address, ...request, path: prefix + request.path, headers, signal }, (answer) => {
+      const chunks: Buffer[] = [];
+      answer.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', fail);
+      answer.on('end', () => resolve([answer, Buffer.concat(chunks).toString()]));
+    })
+      .on('error', fail)
+      .end(body);
+  });
+  return responseOf(response, text, request.path);
 }
 
-const reading = ({ apiVersion, kind, metadata }: Reference): Action => ({
-  verb: 'get',
-  group: groupOf(apiVersion),
-  resource: pluralOf(kind),
-  ...metadata,
-});
-
-async function get(options: KubectlOptions, references: readonly Reference[]): Promise<(Manifest | Unread)[]> {
-  if (references.length === 0) return [];
-  const args = ['get', '--filename=-', '--ignore-not-found', '--output=json'];
-  const { succeeded, output, errors } = await runKubectl(args, references, options);
-  const unexpected = errors.filter((error) => !FORBIDDEN.test(error) && !UNKNOWN_KIND.test(error));
-  if (!succeeded && (errors.length === 0 || unexpected.length > 0)) throw failureOf(unexpected);
-  const items = output === '' ? [] : parse<{ items: Manifest[] }>(output).items;
-  const answers = new Map<string, Manifest | Unread>(items.map((item) => [idOf(item), item]));
-  if (errors.some((error) => FORBIDDEN.test(error))) {
-    // Which objects were withheld is asked of the API, since an authorizer words its refusals as it likes.
-    const absent = references.filter((reference) => !answers.has(idOf(reference)));
-    const allowed = await may(options, absent.map(reading));
-    absent.forEach((reference, index) => answers.set(idOf(reference), allowed[index] ? 'missing' : 'forbidden'));
-  }
-  return references.map((reference) => answers.get(idOf(reference)) ?? 'missing');
+function sendInTime(proxy: Proxy, request: ApiRequest, timeout: number): Promise<ApiResponse> {
+  return new Promise((resolve, reject) => {
+    const controller = new AbortController();
+    const timer = setTimeout(() => {
+      const silence = `The cluster gave no answer within ${timeout / 1000} s.`;
+      const advice = 'See that the cluster can be reached from here, or raise --request-timeout.';
+      reject(new ClusterError([silence, ...proxy.errors(), advice].join('\n')));
+      controller.abort();
+    }, timeout);
+    void send(proxy, request, controller.signal)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
 }
 
-/** A Cluster that runs the kubectl on PATH, and so logs in as kubectl does. One run serves a whole batch. */
-export const kubectlCluster = (options: KubectlOptions = {}): Cluster => ({
-  ...restCluster((path, body) => send(options, path, body)),
-  get: (references) => get(options, references),
-  may: (actions) => may(options, actions),
-});
+/** A cluster that is reached through the kubectl on PATH, and so logs in as kubectl does. One kubectl serves all requests. */
+export function kubectlCluster(options: KubectlOptions = {}): WritableCluster {
+  let proxy: Proxy | undefined;
+  let idle: NodeJS.Timeout | undefined;
+  let pending = 0;
+  return writableCluster(async (request) => {
+    clearTimeout(idle);
+    if (!proxy?.isRunning()) proxy = startProxy(connectionFlags(options));
+    pending++;
+    try {
+      return await sendInTime(proxy, request, options.timeout ?? DEFAULT_TIMEOUT);
+    } finally {
+      if (--pending === 0) idle = setTimeout(() => proxy?.stop(), LONGEST_IDLE).unref();
+    }
+  });
+}

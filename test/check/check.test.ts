@@ -68,7 +68,7 @@ test('a whole install passes, with or without its credentials', async () => {
   assert.equal(blemishes(report), []);
   assert.equal(
     report.sections.map(({ name }) => name),
-    ['kubernetes', ...stages.map(({ name }) => name), 'data-plane'],
+    ['kubernetes', ...stages.map(({ name }) => name), 'leftovers', 'data-plane'],
   );
   assert.equal(await check(memoryCluster(stages), [credentials, ...EVERYTHING], { now }), report);
 });
@@ -87,7 +87,7 @@ test('on an empty cluster, no check of a stage passes', async () => {
   const { sections } = await checkAll(memoryCluster(), {
     stages: ['crds', 'config', 'components', 'activation', 'viz'],
   });
-  const results = sections.slice(1, -1).flatMap((section) => section.results);
+  const results = sections.slice(1, -2).flatMap((section) => section.results);
   assert.equal(
     results.filter(({ status }) => status === 'passed'),
     [],
@@ -142,14 +142,14 @@ test('forwarding is the cni stage, which can be checked before there is a contro
   assert.equal(blemishes(report), ['cni/cni-validators not-checked']);
 });
 
-test('all objects are read in one call, and every page of pods is seen', async () => {
+test('objects are read in batches, and every page of pods is seen', async () => {
   const cluster = memoryCluster(stages);
   for (let index = 0; index <= 1200; index++) {
     const status = { podIP: index === 1200 ? '2001:db8::1' : '10.0.0.1' };
     cluster.add({ kind: 'Pod', metadata: { name: `pod-${index}`, namespace: 'shop' }, status });
   }
   assertGives(await checkAll(cluster), 'data-plane/cluster-networks failed', 'shop/pod-1200');
-  assert.equal(cluster.calls.sort(), ['get', 'kinds', 'list', 'list', 'list', 'list', 'list', 'version']);
+  assert.is(cluster.calls.filter((call) => call === 'get').length, 2);
 });
 
 for (const method of ['version', 'kinds', 'get', 'list']) {

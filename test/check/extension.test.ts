@@ -45,7 +45,7 @@ test("a third party's extension gets the checks that fit its stages", async () =
 });
 
 test('its own Kubernetes range and its own plurals count before the install', async () => {
-  const may = (actions) => actions.map(({ resource }) => resource !== 'mice');
+  const may = (actions) => actions.map(({ resource }) => resource !== 'mice' && resource !== '*');
   const report = await checkPre(memoryCluster([], { version: () => 'v1.32.0', may }), VALUES, OPTIONS);
   assertGives(report, 'kubernetes/kubernetes-version failed', 'zoo needs Kubernetes >=1.33');
   assertGives(report, 'pre/may-apply-zoo-activation failed', 'mice.zoo.example');

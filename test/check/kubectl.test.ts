@@ -1,24 +1,24 @@
-// A script stands in for kubectl, and prints what kubectl 1.34 prints. test/cluster runs the real one.
-import { chmodSync, readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { kubectlCluster } from '../../src/node/kubectl.js';
-import { folderWith } from '../support/command-line.js';
+import { until } from '../cluster/support/processes.js';
+import { COMMAND, folderWith } from '../support/command-line.js';
+import { fakeKubectl } from './fake-kubectl.js';
 
 const PATH = process.env.PATH;
 test.after.each(() => void (process.env.PATH = PATH));
 
+const runIn = (folder) => JSON.parse(readFileSync(`${folder}/run`, 'utf8'));
+const socketFolderOf = ({ args }) => dirname(args[1].replace('--unix-socket=', ''));
+
 function withKubectl(script, options = {}) {
-  const folder = folderWith({
-    kubectl: `#!${process.execPath}
-      const args = process.argv.slice(2);
-      require('fs').writeFileSync(__dirname + '/args', JSON.stringify(args));
-      const fail = (text) => { console.error(text); process.exitCode = 1; };
-      ${script}`,
-  });
-  chmodSync(`${folder}/kubectl`, 0o755);
+  const folder = fakeKubectl(script);
   process.env.PATH = folder;
-  return { cluster: kubectlCluster(options), args: () => JSON.parse(readFileSync(`${folder}/args`, 'utf8')) };
+  return { cluster: kubectlCluster(options), run: () => runIn(folder) };
 }
 
 const failureOf = (promise) =>
@@ -27,53 +27,59 @@ const failureOf = (promise) =>
     ({ message }) => message,
   );
 const secret = (name) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: 'a' } });
+const VERSION = `serve(() => [200, { gitVersion: 'v1.34.3' }])`;
 
-test('each option reaches kubectl as one argument', async () => {
+test('each option reaches kubectl as one argument, and one kubectl serves only this user', async () => {
   const options = { kubeconfig: 'my config', context: '$(id); x', as: '--raw', asGroups: ['a', 'b'] };
-  const { cluster, args } = withKubectl(`console.log('{"gitVersion": "v1.34.3"}')`, options);
+  const { cluster, run } = withKubectl(VERSION, options);
   assert.is(await cluster.version(), 'v1.34.3');
+  const first = run();
   const flags = ['--kubeconfig=my config', '--context=$(id); x', '--as=--raw', '--as-group=a', '--as-group=b'];
-  assert.equal(args(), ['get', '--raw=/version', ...flags]);
+  assert.equal(first.args.slice(-flags.length), flags);
+  assert.is(statSync(socketFolderOf(first)).mode & 0o777, 0o700);
+  await cluster.version();
+  assert.is(run().pid, first.pid);
 });
 
 test('tells what is withheld from what is missing', async () => {
-  const { cluster } = withKubectl(`
-    if (args[0] === 'create') return console.log('false,true,');
-    console.log(${JSON.stringify(JSON.stringify({ items: [secret('there')] }))});
-    fail('Error from server (Forbidden): secrets "hidden" is forbidden: policy says no');`);
+  const { cluster } = withKubectl(`serve(({ url }) => ({
+    v1: [200, { resources: [{ name: 'secrets', kind: 'Secret' }] }],
+    hidden: [403, {}],
+    there: [200, ${JSON.stringify(secret('there'))}],
+    gone: [404, {}],
+  })[url.split('/').at(-1)])`);
   assert.equal(await cluster.get(['hidden', 'there', 'gone'].map(secret)), ['forbidden', secret('there'), 'missing']);
 });
 
 test('a server error is never taken for a missing object', async () => {
-  const { cluster } = withKubectl(`fail('Error from server (InternalError): etcd is down')`);
+  const { cluster } = withKubectl(`serve(() => [500, { message: 'etcd is down' }])`);
   assert.match(await failureOf(cluster.get([secret('a')])), 'etcd is down');
   assert.match(await failureOf(cluster.kinds('a.io/v1')), 'etcd is down');
   assert.match(await failureOf(cluster.may([{ verb: 'get' }])), 'etcd is down');
 });
 
 const FAILURES = {
-  'no cluster configured': [
-    'The connection to the server localhost:8080 was refused - did you specify the right host or port?',
-    'set KUBECONFIG',
+  'no cluster configured': [`serve(() => [500, 'dial tcp [::1]:8080: connect: connection refused'])`, 'set KUBECONFIG'],
+  'a lapsed login': [`serve(() => [401, { message: 'Unauthorized' }])`, 'Log in to the cluster again.'],
+  'an unknown context': [
+    `fail('E0102 07:00:00.1 memcache.go:265] noise\\nerror: context "nope" does not exist')`,
+    'kubectl failed: context "nope" does not exist.',
   ],
-  'a lapsed login': ['error: You must be logged in to the server (Unauthorized)', 'Log in to the cluster again.'],
-  'an unknown context': ['error: context "nope" does not exist', 'kubectl failed: context "nope" does not exist.'],
   'refused impersonation': [
-    'Error from server (Forbidden): users "a" is forbidden: User "b" cannot impersonate resource "users"',
+    `serve(() => [403, { message: 'User "b" cannot impersonate resource "users"' }])`,
     'Leave out --as',
   ],
 };
-for (const [name, [printed, expected]] of Object.entries(FAILURES)) {
+for (const [name, [script, expected]] of Object.entries(FAILURES)) {
   test(`explains ${name}`, async () => {
-    const { cluster } = withKubectl(`fail(${JSON.stringify(`E0102 07:00:00.1 memcache.go:265] noise\n${printed}`)})`);
-    const message = await failureOf(cluster.version());
+    const message = await failureOf(withKubectl(script).cluster.version());
     assert.match(message, expected);
     assert.not.match(message, 'noise');
   });
 }
 
 test('never quotes an answer that it cannot parse', async () => {
-  const { cluster } = withKubectl(`console.log('{"items": s3cret')`);
+  const { cluster } = withKubectl(`serve(() => [200, '{"items": s3cret'])`);
   assert.match(await failureOf(cluster.get([secret('a')])), /^(?![^]*s3cret).*not JSON/);
 });
 
@@ -82,9 +88,21 @@ test('says when there is no kubectl', async () => {
   assert.match(await failureOf(kubectlCluster().version()), 'kubectl cannot be run: it is not on PATH.');
 });
 
-test('gives up on a kubectl that does not end', async () => {
+test('gives up on a kubectl that does not answer', async () => {
   const { cluster } = withKubectl('setTimeout(() => {}, 60_000)', { timeout: 100 });
   assert.match(await failureOf(cluster.version()), /no answer within 0.1 s[^]*--request-timeout/);
+});
+
+test('kubectl and its socket go when the command is killed', async () => {
+  const folder = fakeKubectl(
+    `serve(() => [500, {}]); setInterval(() => fs.writeFileSync(__dirname + '/alive', String(Date.now())), 20)`,
+  );
+  const command = spawn(process.execPath, [COMMAND, 'check', '--wait'], { env: { PATH: `${folder}:/usr/bin:/bin` } });
+  await until('a request', () => readFileSync(`${folder}/requests`).length > 0 && existsSync(`${folder}/alive`));
+  command.kill('SIGKILL');
+  await once(command, 'exit');
+  await until('the socket to go', () => !existsSync(socketFolderOf(runIn(folder))), 20);
+  await until('kubectl to end', () => Date.now() - statSync(`${folder}/alive`).mtimeMs > 500, 20);
 });
 
 test.run();

@@ -8,7 +8,8 @@ import { memoryCluster } from './memory-cluster.js';
 
 const credentials = generate().values;
 const HA = [credentials, presets.ha];
-const allowing = (allows) => memoryCluster([], { may: (actions) => actions.map(allows) });
+const allowing = (allows) =>
+  memoryCluster([], { may: (actions) => actions.map((action) => action.verb !== '*' && allows(action)) });
 const namespace = (name, labels, annotations) => ({
   apiVersion: 'v1',
   kind: 'Namespace',

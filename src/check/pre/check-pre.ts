@@ -1,13 +1,14 @@
 import { checkOptions, type Forms, isText, listOf } from '../../options.js';
-import { validate } from '../../stages/render.js';
+import { type Stage, validate } from '../../stages/render.js';
 import type { ValidateOptions } from '../../install/check.js';
 import { VALIDATE_FORMS } from '../../install/option-forms.js';
 import type { Layers } from '../../values/types.js';
 import type { Cluster } from '../../cluster/cluster.js';
+import type { Context } from '../expected.js';
 import { apiChecks } from '../kubernetes.js';
 import { installOf } from '../rendered.js';
 import type { Report } from '../report/report.js';
-import { runPlan } from '../run.js';
+import { type Checks, runPlan, WAIT_FORMS, type WaitOptions } from '../run.js';
 import { netAdminCheck } from './net-admin.js';
 import { type Arguments, nextSteps } from './next-steps.js';
 import { otherInstallCheck } from './other-install.js';
@@ -15,7 +16,8 @@ import { permissionCheck } from './permissions.js';
 
 export interface PreOptions<Name extends string = string>
   extends Pick<ValidateOptions<Name>, 'stages' | 'extensions' | 'secrets'>,
-    Arguments {}
+    Arguments,
+    WaitOptions {}
 
 const FORMS: Forms<PreOptions> = {
   stages: VALIDATE_FORMS.stages,
@@ -23,7 +25,20 @@ const FORMS: Forms<PreOptions> = {
   secrets: VALIDATE_FORMS.secrets,
   valueArguments: listOf('arguments', isText),
   kubectlArguments: listOf('arguments', isText),
+  ...WAIT_FORMS,
 };
+
+export const preChecks = (context: Context, stages: readonly Stage[]): Checks => [
+  { name: 'kubernetes', checks: apiChecks(context, stages) },
+  {
+    name: 'pre',
+    checks: [
+      otherInstallCheck(context, stages),
+      ...stages.map((stage) => permissionCheck(context, stage)),
+      netAdminCheck(context, stages),
+    ],
+  },
+];
 
 /** Whether this user can apply the selected stages to this cluster. The report ends with the commands to run. */
 export async function checkPre<Name extends string = never>(
@@ -32,22 +47,12 @@ export async function checkPre<Name extends string = never>(
   given: PreOptions<Name> = {},
 ): Promise<Report> {
   checkOptions(given, FORMS);
-  const { stages, extensions, secrets, ...commandArguments } = given;
+  const { stages, extensions, secrets } = given;
   const options = { stages, extensions, secrets };
   const install = installOf(values, options);
-  const report = await runPlan(cluster, install, (context) => [
-    { name: 'kubernetes', checks: apiChecks(context, install.selected) },
-    {
-      name: 'pre',
-      checks: [
-        otherInstallCheck(context, install.selected),
-        ...install.selected.map((stage) => permissionCheck(context, stage)),
-        netAdminCheck(context),
-      ],
-    },
-  ]);
+  const report = await runPlan(cluster, install, given, (context) => preChecks(context, install.selected));
   if (!report.sections.some(({ name }) => name === 'pre')) return report;
-  const steps = nextSteps(report, commandArguments, {
+  const steps = nextSteps(report, given, {
     stages: install.selected,
     stagesWithCni: () =>
       installOf([values, { cniEnabled: true }].flat(), { ...options, stages: stages && ['cni', ...stages] }).selected,

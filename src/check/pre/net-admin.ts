@@ -1,11 +1,12 @@
 import { INJECT, wantsProxy } from '../../inject/annotations/marks.js';
 import type { Manifest } from '../../manifest.js';
+import type { Stage } from '../../stages/render.js';
 import { type Context, manifestsOf } from '../expected.js';
 import { containersOf, templateOf } from '../../cluster/pods.js';
 import { coreReference, typeOf } from '../../cluster/references.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
-const ENFORCE = 'pod-security.kubernetes.io/enforce';
+export const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const USE_CNI = "Set cniEnabled: true, so that a node plugin does linkerd-init's work, or have the policy allow it.";
 
 /** A pod that the strictest pod-security level admits, but for the capabilities that it adds. */
@@ -39,11 +40,12 @@ async function admissionFindings(
   context: Context,
   image: string | undefined,
   add: readonly string[],
+  isRelabelled: (namespace: Manifest) => boolean,
 ): Promise<Finding[]> {
   const { survey } = context;
   const home = await survey.get(coreReference('Namespace', context.namespace));
   const labelled = typeof home === 'string' ? [] : labelFindings(home);
-  if (labelled.length > 0) return labelled;
+  if (typeof home !== 'string' && labelled.length > 0) return isRelabelled(home) ? [] : labelled;
   const namespace = typeof home === 'string' ? 'default' : context.namespace;
   if (!(await survey.may({ verb: 'create', group: '', resource: 'pods', namespace }))) {
     return [notChecked(`You may not try out a pod in ${namespace}.`, 'Ask someone who may to run this check.')];
@@ -74,12 +76,18 @@ async function meshedNamespaceFindings({ survey }: Context): Promise<Finding[]> 
 }
 
 /** No result where no rendered pod asks for NET_ADMIN, as with the CNI plugin. */
-export async function netAdminCheck(context: Context): Promise<Result | undefined> {
+export async function netAdminCheck(context: Context, stages: readonly Stage[]): Promise<Result | undefined> {
   const init = manifestsOf(context.stages)
     .flatMap((manifest) => containersOf(templateOf(manifest)))
     .find(({ securityContext }) => securityContext?.capabilities?.add?.includes('NET_ADMIN'));
   if (!init) return undefined;
   const add = init.securityContext?.capabilities?.add ?? [];
-  const findings = await Promise.all([admissionFindings(context, init.image, add), meshedNamespaceFindings(context)]);
+  // An install that leaves the CNI plugin lifts the level that it set itself.
+  const isRelabelled = ({ metadata }: Manifest): boolean =>
+    metadata.labels?.['linkerd.io/is-control-plane'] === 'true' && stages.some(({ name }) => name === 'config');
+  const findings = await Promise.all([
+    admissionFindings(context, init.image, add, isRelabelled),
+    meshedNamespaceFindings(context),
+  ]);
   return resultOf('net-admin', 'pod security allows NET_ADMIN', findings.flat());
 }

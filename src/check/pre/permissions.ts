@@ -9,6 +9,7 @@ import { failed, type Result, resultOf } from '../report/report.js';
 const RBAC = 'rbac.authorization.k8s.io';
 /** What kubectl apply does to an object, the first time or a later one. */
 const VERBS = ['create', 'get', 'patch'];
+const ANYTHING: Action = { verb: '*', group: '*', resource: '*' };
 
 interface Rule {
   readonly apiGroups?: string[];
@@ -69,7 +70,8 @@ async function refusedGrant({ survey, objects }: Context, object: Manifest): Pro
 }
 
 export async function permissionCheck(context: Context, stage: Stage): Promise<Result> {
-  const objects = stage.manifests;
+  // One question spares a cluster admin a hundred.
+  const objects = (await context.survey.may(ANYTHING)) ? [] : stage.manifests;
   const examples = distinctBy(objects, ({ apiVersion, kind, metadata }) =>
     [apiVersion, kind, metadata.namespace].join(),
   );

@@ -120,7 +120,7 @@ const CONDITIONS = [
   },
 ];
 
-function conditions(context: Context, stage: Stage): Promise<Result>[] {
+export function conditionChecks(context: Context, stage: Stage): Promise<Result>[] {
   return CONDITIONS.filter(({ kind }) => ofKind(stage.manifests, kind).length > 0).map(async (rule) => {
     const findings = await inspectEach(context, ofKind(stage.manifests, rule.kind), (found) => {
       const unmet = rule.types.find((type) => conditionOf(found, type)?.status !== 'True');
@@ -135,5 +135,5 @@ function conditions(context: Context, stage: Stage): Promise<Result>[] {
 export const objectChecks = (context: Context, stage: Stage): Promise<Result>[] => [
   presence(context, stage),
   drift(context, stage),
-  ...conditions(context, stage),
+  ...conditionChecks(context, stage),
 ];

@@ -39,17 +39,22 @@ function shortfallOf(found: Manifest, rendered: Manifest): string | undefined {
     return rendered.kind === 'DaemonSet' ? 'fits no node' : 'is scaled to zero';
   }
   if (ready < wanted) return `has ${ready} of ${wanted} pods ready`;
+  if (valueAt(found, ['spec', 'updateStrategy', 'type']) === 'OnDelete') return undefined;
   const updated = count('status', names.updated);
   return updated < Math.max(wanted, count('status', names.all)) ? 'is still rolling out' : undefined;
 }
 
-async function readiness(context: Context, stage: Stage, workloads: Manifest[]): Promise<Result> {
+/** The workloads that keep pods running. */
+export const lastingWorkloads = (manifests: readonly Manifest[]): Manifest[] =>
+  ofKind(manifests, ...Object.keys(COUNTS));
+
+export async function readiness(context: Context, stage: Stage, workloads: Manifest[]): Promise<Result> {
   const inspect = async (found: Manifest, rendered: Manifest): Promise<Finding[]> => {
     const shortfall = shortfallOf(found, rendered);
     if (!shortfall) return [];
     const pods = await podsOfWorkload(context, rendered);
     const refusal = conditionOf(found, 'ReplicaFailure')?.message;
-    const advice = `Use --wait if the pods are only starting. Otherwise see: kubectl -n ${found.metadata.namespace} get events`;
+    const advice = `Give --wait more time if the pods are only starting. Otherwise see: kubectl -n ${found.metadata.namespace} get events`;
     return [
       failed(`${nameOf(found)} ${shortfall}${refusal ? `: ${refusal}` : ''}.`, advice),
       ...(pods === 'forbidden' ? [] : pods).flatMap(({ name, node, trouble }) =>
@@ -93,7 +98,7 @@ async function meshed(context: Context, workloads: Manifest[]): Promise<Result> 
 
 export function workloadChecks(context: Context, stage: Stage): Promise<Result>[] {
   const workloads = stage.manifests.filter((manifest) => containersOf(templateOf(manifest)).length > 0);
-  const lasting = ofKind(workloads, ...Object.keys(COUNTS));
+  const lasting = lastingWorkloads(workloads);
   const injected = lasting.filter((one) => asksForProxy(context, one) && valueAt(one, ['spec', 'replicas']) !== 0);
   return [
     ...(lasting.length > 0 ? [readiness(context, stage, lasting)] : []),

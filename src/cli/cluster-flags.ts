@@ -1,0 +1,50 @@
+import type { WritableCluster } from '../cluster/cluster.js';
+import { parseDuration } from '../formats/units.js';
+import { connectionFlags, type KubectlOptions, kubectlCluster } from '../node/kubectl.js';
+import { UsageError } from './command.js';
+
+const TEXT = { type: 'string' } as const;
+
+export const CLUSTER_FLAGS = {
+  kubeconfig: { ...TEXT, offer: 'files' },
+  context: TEXT,
+  as: TEXT,
+  'as-group': { ...TEXT, multiple: true },
+  'request-timeout': { ...TEXT, default: '30s' },
+} as const;
+
+export const CLUSTER_FLAGS_HELP = `The cluster, as for kubectl, which must be on PATH:
+  --kubeconfig FILE, --context NAME, --as USER, --as-group GROUP
+  --request-timeout TIME  how long one request may take (default 30s)
+`;
+
+export interface ClusterFlags {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly as?: string;
+  readonly 'as-group'?: readonly string[];
+  readonly 'request-timeout': string;
+}
+
+/** A timer holds no more than this. */
+const LONGEST_TIME = 2 ** 31 - 1;
+
+export function millisecondsOf(flag: string, text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds === undefined) throw new UsageError(`${flag} takes a time such as 90s or 5m, not ${text}.`);
+  return Math.min(milliseconds, LONGEST_TIME);
+}
+
+const connectionOf = (flags: ClusterFlags): KubectlOptions => ({
+  kubeconfig: flags.kubeconfig,
+  context: flags.context,
+  as: flags.as,
+  asGroups: flags['as-group'],
+  // As for kubectl, a time-out of zero is none.
+  timeout: millisecondsOf('--request-timeout', flags['request-timeout']) || LONGEST_TIME,
+});
+
+export const clusterOf = (flags: ClusterFlags): WritableCluster => kubectlCluster(connectionOf(flags));
+
+/** The same flags again, for the commands that a user is told to run. */
+export const kubectlArguments = (flags: ClusterFlags): string[] => connectionFlags(connectionOf(flags));
