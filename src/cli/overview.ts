@@ -1,5 +1,8 @@
 export const COMMANDS: Readonly<Record<string, string>> = {
   credentials: 'make, inspect or renew the certificates and keys that an install needs',
+  diff: 'show what apply would add, change and delete',
+  apply: 'install, change or take over Linkerd in a cluster',
+  uninstall: 'remove the install, or an extension',
   render: 'print the manifests, or write them as a kustomize tree',
   validate: 'report every problem in the values',
   stages: 'list the stages, who applies each, and the commands to run',
@@ -15,8 +18,10 @@ export const COMMANDS: Readonly<Record<string, string>> = {
 
 /** What people type who know Helm or Linkerd's own CLI. */
 export const EQUIVALENTS: Readonly<Record<string, string>> = {
-  install: 'render',
-  upgrade: 'render',
+  install: 'apply',
+  upgrade: 'apply',
+  prune: 'apply',
+  delete: 'uninstall',
   template: 'render',
   lint: 'validate',
   version: '--version',
@@ -33,7 +38,7 @@ ${Object.entries(COMMANDS)
 
 Examples:
   linkerd-render credentials --out credentials.yaml
-  linkerd-render render -f credentials.yaml | kubectl apply -f -
+  linkerd-render apply -f credentials.yaml
   linkerd-render inject deployment.yaml | kubectl apply -f -
 
 Run linkerd-render COMMAND --help for its flags.

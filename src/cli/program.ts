@@ -1,6 +1,6 @@
 import { InputError } from '../problems.js';
 import { type Command, UsageError } from './command.js';
-import { print, printProblems, printWrongUsage } from './output.js';
+import { print, printNotice, printProblems, printWrongUsage } from './output.js';
 import { isHelp } from './overview.js';
 
 /** The build makes a chunk of each module in commands/, so a run pays for one command alone. */
@@ -17,8 +17,10 @@ export async function runCommand(name: string, args: string[]): Promise<number> 
     return await command.run(args);
   } catch (error) {
     if (error instanceof UsageError) return printWrongUsage(error.message, name);
-    if (!(error instanceof InputError)) throw error;
-    printProblems(error.problems);
+    if (error instanceof InputError) printProblems(error.problems);
+    // By name, so that no other command loads the class.
+    else if (error instanceof Error && error.name === 'ClusterError') printNotice(`${error.message}\n`);
+    else throw error;
     return 1;
   }
 }

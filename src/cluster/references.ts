@@ -10,6 +10,13 @@ export const idOf = ({ apiVersion, kind, metadata }: Reference): string =>
 export const nameOf = ({ kind, metadata: { namespace, name } }: Reference): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
+/** An object without all but what finds it. */
+export const referenceTo = ({ apiVersion, kind, metadata: { name, namespace } }: Reference): Reference => ({
+  apiVersion,
+  kind,
+  metadata: { name, namespace },
+});
+
 /** A reference to an object of the core API group. */
 export const coreReference = (kind: string, name: string, namespace?: string): Reference => ({
   apiVersion: 'v1',

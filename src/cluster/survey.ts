@@ -2,7 +2,7 @@ import type { Manifest } from '../manifest.js';
 import { once } from '../once.js';
 import type { Action, Cluster, ListOptions, Reference, ResourceType, ServedType, Unread } from './cluster.js';
 import { type Pod, type PodObject, summarizePod } from './pods.js';
-import { idOf, typeOf } from './references.js';
+import { idOf, referenceTo, typeOf } from './references.js';
 
 const PAGE_SIZE = 500;
 
@@ -45,12 +45,13 @@ function batched<Key, Value>(loadAll: (keys: Key[]) => Promise<Value[]>): (key: 
   };
 }
 
-/** Every page of a list, keeping only what `summarize` gives for each item. A kind that is not served has no items. */
+/** What `summarize` gives for each item of a list, page by page until there is `enough`. A kind that is not served has none. */
 export async function listAll<Item, Summary>(
   cluster: Cluster,
   type: ResourceType,
   summarize: (item: Item) => Summary[],
   scope: Pick<ListOptions, 'namespace' | 'labelSelector' | 'metadataOnly'> = {},
+  enough = Infinity,
 ): Promise<Summary[] | 'forbidden'> {
   const pages: Summary[][] = [];
   let next: string | undefined;
@@ -58,9 +59,10 @@ export async function listAll<Item, Summary>(
     const page = await cluster.list(type, { ...scope, limit: PAGE_SIZE, continue: next });
     if (page === 'forbidden') return page;
     if (page === 'missing') break;
-    pages.push((page.items as Item[]).flatMap((item) => summarize(item)));
+    // An empty list of metadata has null for its items.
+    pages.push(((page.items ?? []) as Item[]).flatMap((item) => summarize(item)));
     next = page.metadata?.continue;
-  } while (next);
+  } while (next && pages.reduce((count, { length }) => count + length, 0) < enough);
   return pages.flat();
 }
 
@@ -77,11 +79,6 @@ export function surveyOf(cluster: Cluster): Survey {
     },
   );
 
-  const referenceTo = ({ apiVersion, kind, metadata: { name, namespace } }: Reference): Reference => ({
-    apiVersion,
-    kind,
-    metadata: { name, namespace },
-  });
   const getAll = (references: Reference[]): Promise<(Manifest | Unread)[]> => cluster.get(references.map(referenceTo));
   const mayAll = (actions: Action[]): Promise<boolean[]> => cluster.may(actions);
   return {

@@ -3,3 +3,4 @@ export { loadExtension } from './load-extension.js';
 export type { TreeChange } from '../kustomize/changes.js';
 export type { TreeResult } from '../kustomize/plan.js';
 export { checkTree, writeTree } from './tree.js';
+export { compileExtension } from '../compiler/compile-extension.js';

@@ -86,7 +86,10 @@ export async function findLeftovers(search: Search): Promise<Leftovers> {
     const heads = lists.flatMap((list) => (typeof list === 'string' ? [] : list));
     const objects = await Promise.all(heads.filter((head) => isSpare(head) && markedStage(head)).map(survey.get));
     const kindsThatAre = (state: Listed): string[] =>
-      types.filter((_, at) => lists[at] === state).map(({ kind }) => kind);
+      types
+        .filter((_, at) => lists[at] === state)
+        .map(({ kind }) => kind)
+        .sort();
     return {
       found: objects.flatMap((object) =>
         typeof object === 'string' ? [] : [{ stage: markedStage(object) ?? '', object }],

@@ -19,7 +19,11 @@ const QUANTITY = /\.(?:limits|requests)\.[^.]+$|\.sizeLimit$/;
 
 const amountOf = (quantity: unknown): unknown => parseQuantity(String(quantity)) ?? quantity;
 
-const isNamed = (items: readonly unknown[]): items is Tree[] =>
+/** The API server rewrites a quantity in its own form. */
+export const isSameQuantity = (path: string, one: unknown, other: unknown): boolean =>
+  QUANTITY.test(path) && amountOf(one) === amountOf(other);
+
+export const isNamed = (items: readonly unknown[]): items is Tree[] =>
   items.every((item) => typeof valueAt(item, ['name']) === 'string') &&
   new Set(items.map((item) => (item as Tree).name)).size === items.length;
 
@@ -70,7 +74,7 @@ function differences(rendered: unknown, found: unknown, path: string): Differenc
   }
   if (Array.isArray(rendered) && Array.isArray(found)) return listDifferences(rendered, found, path);
   if (isTree(rendered) && isTree(found)) return mapDifferences(rendered, found, path);
-  if (QUANTITY.test(path) && amountOf(rendered) === amountOf(found)) return [];
+  if (isSameQuantity(path, rendered, found)) return [];
   if (path.startsWith('data.') && typeof rendered === 'string' && typeof found === 'string') {
     const [ours, theirs] = [rendered, found].map(embeddedTree);
     if (ours && theirs) return mapDifferences(ours, theirs, path);

@@ -21,7 +21,7 @@ export const applyAdvice = ({ name, appliedBy }: Stage): string =>
 
 /** Looks at each object that is there. One that is missing or withheld cannot be said to pass. */
 export async function inspectEach<T extends Reference>(
-  { survey }: Context,
+  { survey }: Pick<Context, 'survey'>,
   expected: readonly T[],
   inspect: (found: Manifest, expected: T) => Finding[] | Promise<Finding[]>,
   whenMissing = (name: string): Finding => notChecked(`${name} is not there.`),
@@ -35,7 +35,7 @@ export async function inspectEach<T extends Reference>(
 }
 
 /** The Secrets and ConfigMaps that a stage's pods cannot start without. */
-export function mountedBy({ manifests }: Stage): Reference[] {
+export function mountedBy({ manifests }: { readonly manifests: readonly Manifest[] }): Reference[] {
   const mounted = manifests.flatMap((workload) => {
     const { namespace } = workload.metadata;
     return (templateOf(workload)?.spec?.volumes ?? []).flatMap(({ secret, configMap }) => [
@@ -120,9 +120,9 @@ const CONDITIONS = [
   },
 ];
 
-export function conditionChecks(context: Context, stage: Stage): Promise<Result>[] {
-  return CONDITIONS.filter(({ kind }) => ofKind(stage.manifests, kind).length > 0).map(async (rule) => {
-    const findings = await inspectEach(context, ofKind(stage.manifests, rule.kind), (found) => {
+export function conditionChecks(context: Pick<Context, 'survey'>, manifests: readonly Manifest[]): Promise<Result>[] {
+  return CONDITIONS.filter(({ kind }) => ofKind(manifests, kind).length > 0).map(async (rule) => {
+    const findings = await inspectEach(context, ofKind(manifests, rule.kind), (found) => {
       const unmet = rule.types.find((type) => conditionOf(found, type)?.status !== 'True');
       if (!unmet) return [];
       const reason = valueAt(conditionOf(found, unmet), ['message']) as string | undefined;
@@ -135,5 +135,5 @@ export function conditionChecks(context: Context, stage: Stage): Promise<Result>
 export const objectChecks = (context: Context, stage: Stage): Promise<Result>[] => [
   presence(context, stage),
   drift(context, stage),
-  ...conditionChecks(context, stage),
+  ...conditionChecks(context, stage.manifests),
 ];

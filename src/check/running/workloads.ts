@@ -23,7 +23,7 @@ const COUNTS: Readonly<Record<string, { wanted: string[]; ready: string; updated
 const kubectlOn = (verb: string, { kind, metadata }: Manifest): string =>
   `kubectl -n ${metadata.namespace} ${verb} ${kind.toLowerCase()}/${metadata.name}`;
 
-async function podsOfWorkload({ survey }: Context, workload: Manifest): Promise<Pod[] | 'forbidden'> {
+async function podsOfWorkload({ survey }: Pick<Context, 'survey'>, workload: Manifest): Promise<Pod[] | 'forbidden'> {
   const pods = await survey.pods(workload.metadata.namespace);
   return pods === 'forbidden' ? pods : podsOf(workload, pods);
 }
@@ -48,7 +48,11 @@ function shortfallOf(found: Manifest, rendered: Manifest): string | undefined {
 export const lastingWorkloads = (manifests: readonly Manifest[]): Manifest[] =>
   ofKind(manifests, ...Object.keys(COUNTS));
 
-export async function readiness(context: Context, stage: Stage, workloads: Manifest[]): Promise<Result> {
+export async function readiness(
+  context: Pick<Context, 'survey'>,
+  stage: Stage,
+  workloads: Manifest[],
+): Promise<Result> {
   const inspect = async (found: Manifest, rendered: Manifest): Promise<Finding[]> => {
     const shortfall = shortfallOf(found, rendered);
     if (!shortfall) return [];

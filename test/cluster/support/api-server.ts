@@ -39,7 +39,7 @@ export const kubeconfigFor = (cluster, tokens) => ({
   'current-context': 'root',
 });
 
-export async function startApiServer(extraFlags = {}) {
+export async function startApiServer(extraFlags = {}, extraControllers = []) {
   const [clientPort, peerPort, port] = await freePorts(3);
   const tokens = Object.fromEntries(Object.keys(USERS).map((user) => [user, randomUUID()]));
   const folder = folderWith({
@@ -117,7 +117,7 @@ export async function startApiServer(extraFlags = {}) {
   );
   await start('kube-controller-manager', {
     kubeconfig,
-    controllers: CONTROLLERS,
+    controllers: [...CONTROLLERS, ...extraControllers],
     'root-ca-file': certificate,
     'secure-port': 0,
     'leader-elect': false,

@@ -47,9 +47,12 @@ export async function applyAsRole(cluster, stage) {
 }
 
 /** An empty cluster with two nodes and an aggregation layer. */
-export async function startCluster() {
+export async function startCluster(extraControllers = []) {
   const folder = folderWith({ 'front-proxy.crt': generate().values.identityTrustAnchorsPEM });
-  const cluster = await startApiServer({ 'requestheader-client-ca-file': `${folder}/front-proxy.crt` });
+  const cluster = await startApiServer(
+    { 'requestheader-client-ca-file': `${folder}/front-proxy.crt` },
+    extraControllers,
+  );
   await addNodes(cluster);
   return cluster;
 }

@@ -1,0 +1,33 @@
+import { uninstall } from '../../lifecycle/uninstall.js';
+import { CLUSTER_FLAGS_HELP, clusterOf } from '../cluster-flags.js';
+import { parseFlags, type Syntax } from '../command.js';
+import { RUN_FLAGS, RUN_FLAGS_HELP, runWithPlan } from '../plan-run.js';
+import { VALUE_FLAGS } from '../value-flags.js';
+import { withWaitTime } from '../wait.js';
+
+export const help = `Removes the install, or the named extensions. What holds your own objects or data is kept, and named.
+It finds everything in the cluster, so the flags that give values are taken and ignored.
+
+Usage: linkerd-render uninstall [EXTENSION...] [FLAGS]
+
+${RUN_FLAGS_HELP}  --force                 go on although meshed pods still run
+
+${CLUSTER_FLAGS_HELP}
+Examples:
+  linkerd-render uninstall viz
+  linkerd-render uninstall --context staging --yes
+`;
+
+const FLAGS = { ...VALUE_FLAGS, ...RUN_FLAGS } as const;
+
+export const syntax: Syntax = { flags: FLAGS, operands: 'extensions' };
+
+export function run(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseFlags(withWaitTime(args), FLAGS);
+  const planned = {
+    only: positionals.length > 0 ? positionals : undefined,
+    deleteData: flags['delete-data'],
+    force: flags.force,
+  };
+  return runWithPlan(flags, (running) => uninstall(clusterOf(flags), { ...planned, ...running }));
+}

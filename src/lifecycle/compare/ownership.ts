@@ -1,0 +1,87 @@
+// Server-side apply removes a field only if our manager owned it, so what an apply removes is read from managedFields.
+import { MANAGER } from '../../cluster/cluster.js';
+import type { Manifest } from '../../manifest.js';
+import { valueAt } from '../../tree.js';
+
+/** Kubernetes' FieldsV1: `f:NAME` is a field, `k:KEYS` an item of a keyed list, and `{}` is owned whole. */
+export interface FieldSet {
+  readonly [key: string]: FieldSet | undefined;
+}
+
+interface Entry {
+  readonly manager: string;
+  readonly operation: 'Apply' | 'Update';
+  readonly subresource?: string;
+  readonly fieldsV1?: FieldSet;
+}
+
+export interface Ownership {
+  /** Our fields, and those of the installers that we take the object from. */
+  readonly ours: FieldSet;
+  readonly anyones: FieldSet;
+  /** The names of those installers. */
+  readonly takenFrom: string[];
+}
+
+/** Tools that write whole objects. What `kubectl edit`, `patch`, `label` or a controller added is left alone. */
+const INSTALLERS =
+  /^(?:helm.*|kubectl(?:-client-side-apply|-create|-replace|-last-applied)?|before-first-apply|kustomize-controller|argocd-.*controller)$/;
+/** Helm's manager is named after the program that embeds it, such as Terraform's provider. */
+const OWNED_BY_HELM = ['f:metadata', 'f:annotations', 'f:meta.helm.sh/release-name'];
+const LABELS = ['f:metadata', 'f:labels'];
+const ROLLING_UPDATE: FieldSet = { 'f:rollingUpdate': { '.': {}, 'f:maxSurge': {}, 'f:maxUnavailable': {} } };
+
+const entriesOf = (live: Manifest): Entry[] => (live.metadata.managedFields as Entry[] | undefined) ?? [];
+
+const isOurs = ({ manager, operation }: Entry): boolean => manager === MANAGER && operation === 'Apply';
+
+/** A Namespace is often the user's own, made with kubectl, and its labels are theirs. */
+const isInstaller = ({ kind }: Manifest, { manager, subresource, fieldsV1 }: Entry): boolean =>
+  kind !== 'Namespace' && !subresource && (INSTALLERS.test(manager) || valueAt(fieldsV1, OWNED_BY_HELM) !== undefined);
+
+function union(sets: readonly (FieldSet | undefined)[]): FieldSet {
+  const present = sets.filter((set) => set !== undefined);
+  if (present.length === 1) return present[0] as FieldSet;
+  const keys = new Set(present.flatMap((set) => Object.keys(set)));
+  return Object.fromEntries([...keys].map((key) => [key, union(present.map((set) => set[key]))]));
+}
+
+/** The API server fills in rollingUpdate, and refuses a change to Recreate unless its owner removes it. */
+function staleStrategy(rendered: Manifest, live: Manifest): FieldSet | undefined {
+  const isStale =
+    valueAt(rendered, ['spec', 'strategy', 'type']) === 'Recreate' &&
+    valueAt(live, ['spec', 'strategy', 'rollingUpdate']) !== undefined;
+  return isStale ? { 'f:spec': { 'f:strategy': ROLLING_UPDATE } } : undefined;
+}
+
+export function ownershipOf(rendered: Manifest, live: Manifest): Ownership {
+  const entries = entriesOf(live);
+  const installers = entries.filter((entry) => isInstaller(live, entry));
+  const stale = staleStrategy(rendered, live);
+  const fieldsOf = (some: Entry[]): FieldSet => union([...some.map(({ fieldsV1 }) => fieldsV1), stale]);
+  return {
+    ours: fieldsOf([...entries.filter(isOurs), ...installers]),
+    anyones: fieldsOf(entries),
+    takenFrom: [...new Set(installers.map(({ manager }) => manager))],
+  };
+}
+
+/** The managedFields under which our next apply removes all that is `ours` and not rendered. Undefined if it does already. */
+export function takenOver(rendered: Manifest, live: Manifest): object[] | undefined {
+  const { ours, takenFrom } = ownershipOf(rendered, live);
+  if (takenFrom.length === 0 && !staleStrategy(rendered, live)) return undefined;
+  return [
+    { manager: MANAGER, operation: 'Apply', apiVersion: rendered.apiVersion, fieldsType: 'FieldsV1', fieldsV1: ours },
+    ...entriesOf(live).filter((entry) => !isOurs(entry) && !isInstaller(live, entry)),
+  ];
+}
+
+/** Whether a Namespace was created for some other purpose. Its creator owns the label that the API server adds. */
+export function wasMadeByUser(namespace: Manifest): boolean {
+  return entriesOf(namespace).some(({ fieldsV1 }) => {
+    const labels = Object.keys(valueAt(fieldsV1, LABELS) ?? {});
+    return (
+      labels.includes('f:kubernetes.io/metadata.name') && !labels.some((label) => label.startsWith('f:linkerd.io/'))
+    );
+  });
+}

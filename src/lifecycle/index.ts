@@ -1,0 +1,11 @@
+export { ClusterError, type Refusal, type ServedType, type WritableCluster, type Write } from '../cluster/cluster.js';
+export { writableCluster } from '../cluster/rest-cluster.js';
+export type { ApiRequest, ApiResponse, Exchange } from '../cluster/rest.js';
+export { type ApplyOptions, apply, type DiffOptions, diff } from './apply.js';
+export type { FieldChange } from './compare/fields.js';
+export type { Outcome } from './execute/conduct.js';
+export { formatPlan } from './format.js';
+export type { Change, Kept, Plan } from './plan/plan.js';
+export { type UninstallOptions, uninstall } from './uninstall.js';
+export { formatImport } from './import/format.js';
+export { type ImportDifference, type Imported, type ImportOptions, importInstall } from './import/import.js';

@@ -1,0 +1,63 @@
+import type { Reference, Write } from '../../cluster/cluster.js';
+import type { Manifest } from '../../manifest.js';
+import type { Stage } from '../../stages/render.js';
+import type { Plan } from './plan.js';
+
+/** What must hold before the next step. */
+export type Goal =
+  /** These objects of a stage are established, rolled out or available. */
+  | { readonly kind: 'working'; readonly stage: Stage; readonly objects: Manifest[] }
+  /** No pod with these labels is still ready, or none of those that are being deleted. */
+  | { readonly kind: 'drained'; readonly namespace: string; readonly labels: object; readonly only?: 'deleted' }
+  /** The API server has been given a CA for each of this object's servers. */
+  | { readonly kind: 'injected'; readonly caller: Reference }
+  /** cert-manager has filled this Secret. */
+  | { readonly kind: 'issued'; readonly secret: Reference };
+
+/** A write that is worked out when its turn comes: the CA in this Secret is added to the caller's bundle. */
+export interface Trust {
+  readonly verb: 'trust';
+  readonly object: Reference;
+  readonly secret: Reference;
+}
+
+/** Its writes may be made in any order, and the cluster is safe after any of them. */
+export interface Step {
+  /** A stage's name, or prepare, settle or prune. */
+  readonly name: string;
+  readonly writes: readonly (Write | Trust)[];
+  readonly goals: readonly Goal[];
+}
+
+/** A plan with all that it takes to carry it out, private keys included. */
+export interface Procedure {
+  readonly plan: Plan;
+  readonly steps: readonly Step[];
+  /** Dry runs that stand for the steps' writes. */
+  readonly trials: readonly Write[];
+}
+
+export const stepOf = (name: string, writes: Step['writes'], goals: Step['goals'] = []): Step => ({
+  name,
+  writes,
+  goals,
+});
+
+export const applying = (object: Manifest): Write => ({ verb: 'apply', object });
+
+export const deleting = (object: Manifest): Write => ({ verb: 'delete', object, uid: String(object.metadata.uid) });
+
+export const patchingMetadata = (object: Reference, metadata: object): Write => ({
+  verb: 'patch',
+  object,
+  patch: { metadata },
+});
+
+/** Items in the order of `waves`, each of which lists kinds. The empty one takes all other kinds. */
+export function inWaves<T>(items: readonly T[], kindOf: (item: T) => string, waves: readonly string[]): T[][] {
+  const waveOf = (item: T): number => {
+    const named = waves.findIndex((kinds) => kinds.split(' ').includes(kindOf(item)));
+    return named >= 0 ? named : waves.indexOf('');
+  };
+  return waves.map((_, wave) => items.filter((item) => waveOf(item) === wave));
+}
