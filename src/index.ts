@@ -3,6 +3,7 @@ export type { ManifestKinds, ManifestOf } from './manifest-kinds.js';
 export { formatProblem, InputError, type Problem, type ProblemCode } from './problems.js';
 export type { Extension } from './charts/chart.js';
 export { type Rendered, type RenderOptions, render, type Stage, validate } from './stages/render.js';
+export { writeManifests } from './stages/stage.js';
 export type { ValidateOptions } from './install/check.js';
 export { parseValues } from './values/layers/parse.js';
 export { presets } from './install/presets.js';

@@ -16,6 +16,8 @@ export const LIMITS = {
   nesting: 100,
   /** Nodes that aliases, or objects referred to twice, may add to one document when they are expanded. */
   expandedNodes: 1_000_000,
+  /** Characters in an object that a patch copies within. The API server takes 3 MiB. */
+  objectCharacters: 4 * 1024 * 1024,
   /** The highest list index in --set. */
   listIndex: 65_536,
 } as const;

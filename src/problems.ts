@@ -10,6 +10,7 @@ export type ProblemCode =
   | 'invalid-credentials'
   | 'kube-version'
   | 'release'
+  | 'patch'
   | 'invalid-option'
   | 'invalid-extension'
   | 'workload'

@@ -349,6 +349,33 @@ properties:
     properties:
       image: {$ref: "shared#/definitions/image", description: Its image.}
 
+  extraObjects:
+    type: array
+    description: Kubernetes objects of your own to add to the install. Each goes to the stage of the role that may apply it.
+    items: {type: object}
+  patches:
+    type: array
+    description: "Changes to the rendered objects, as in a kustomization. They are applied in order, after extraObjects is added."
+    items:
+      properties:
+        patch: {type: [string, object, array], description: "A strategic merge patch or a JSON patch, as YAML text or as data."}
+        path: {type: string, description: "A file that holds the patch, from the folder of the values file. Only the command line reads it."}
+        target:
+          description: The objects to patch. Each field that is given must match. A strategic merge patch may name its object instead.
+          properties:
+            group: {type: string, description: "Their API group, as a regular expression."}
+            version: {type: string, description: "Their API version without the group, as a regular expression."}
+            kind: {type: string, description: "Their kind, as a regular expression."}
+            name: {type: string, description: "Their name, as a regular expression."}
+            namespace: {type: string, description: "Their namespace, as a regular expression."}
+            labelSelector: {type: string, description: "Their labels, as kubectl's --selector takes them."}
+            annotationSelector: {type: string, description: "Their annotations, written the same way."}
+        options:
+          description: What a strategic merge patch may change beyond the usual.
+          properties:
+            allowNameChange: {type: boolean, description: Give the object the patch's name.}
+            allowKindChange: {type: boolean, description: Give the object the patch's kind.}
+
 definitions:
   proxyDuration: {type: string, format: proxy-duration, x-removable: true}
   args: {$ref: "shared#/definitions/strings", description: Arguments to add to the container.}

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Extension } from '../charts/chart.js';
 import { CHARTS_WITH_VALUES } from '../linkerd/releases/charts.js';
 import { LIMITS } from '../limits.js';
 import { loadExtension } from '../node/load-extension.js';
 import { displayName } from '../node/read-text.js';
 import { attempt, InputError, type Problem } from '../problems.js';
+import { isTree } from '../tree.js';
 import { Assigner, parseAssignments, type Reading } from '../values/layers/assignments.js';
 import { underKey } from '../install/chart-files.js';
 import { withOrigin } from '../values/layers/origin.js';
@@ -30,9 +32,19 @@ const ASSIGNING_FLAGS: readonly (readonly [ListFlag, Reading])[] = [
   ['set-literal', 'literal'],
 ];
 
+/** As in a kustomization, a patch may name a file, from the folder of the one that it stands in. */
+function readPatchFiles({ patches }: Values, file: string): void {
+  for (const item of Array.isArray(patches) ? (patches as unknown[]) : []) {
+    if (!isTree(item) || typeof item.path !== 'string' || item.patch != null) continue;
+    item.patch = readInput(isAbsolute(item.path) ? item.path : join(dirname(file), item.path), LIMITS.valuesCharacters);
+    delete item.path;
+  }
+}
+
 function fileLayer(argument: string): Values {
   const [, key, file = argument] = (!existsSync(argument) && /^([a-z][\w-]*)=(.+)$/s.exec(argument)) || [];
   const values = parseValues(readInput(file, LIMITS.valuesCharacters), displayName(file));
+  readPatchFiles(values, file);
   return key === undefined ? values : underKey(key, values, displayName(file));
 }
 
@@ -90,7 +102,8 @@ export function valueArguments(
     secretPlaces(chart.values().schema).map(({ path }) => path.findLast((key) => key !== '*') ?? ''),
   );
   const isPrivate = (flag: string, text: string): boolean =>
-    /^set(?!-file)/.test(flag) && ['PRIVATE KEY', ...secretKeys].some((word) => text.includes(word));
+    /^set(?!-file)/.test(flag) &&
+    ['PRIVATE KEY', 'extraObjects', 'patches', ...secretKeys].some((word) => text.includes(word));
   return ([...Object.keys(VALUE_FLAGS), 'secrets'] as (keyof typeof flags)[]).flatMap((flag) =>
     [flags[flag] ?? []]
       .flat()

@@ -1,14 +1,6 @@
 import type { Reference, ResourceType } from './cluster.js';
 
-export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-
-/** The same for every version of an object. */
-export const idOf = ({ apiVersion, kind, metadata }: Reference): string =>
-  [groupOf(apiVersion), kind, metadata.namespace, metadata.name].join('/');
-
-/** Such as `Deployment linkerd/linkerd-identity`. */
-export const nameOf = ({ kind, metadata: { namespace, name } }: Reference): string =>
-  `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+export { groupOf, idOf, nameOf } from '../manifest.js';
 
 /** An object without all but what finds it. */
 export const referenceTo = ({ apiVersion, kind, metadata: { name, namespace } }: Reference): Reference => ({

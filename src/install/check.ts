@@ -7,6 +7,7 @@ import { type PlannedStage, selectStages } from './stage-plan.js';
 import type { Tree } from '../tree.js';
 import { idleChartFiles } from './chart-files.js';
 import { overProvided, providedLayers, ruleFaults } from './chart-logic.js';
+import { type Customizations, takeCustomizations } from './customizations.js';
 import { releaseIn, tagFaults } from './release-choice.js';
 import { withThirdParties } from './third-party.js';
 import { anchorFaults, datesOf, issuerFaults, webhookFaults } from './credential-faults.js';
@@ -45,7 +46,10 @@ interface CheckOptions extends ValidateOptions {
 }
 
 export interface CheckedValues extends Install {
+  /** Those that are selected. */
   readonly stages: readonly PlannedStage[];
+  readonly allStages: readonly PlannedStage[];
+  readonly customizations?: Customizations;
   /** Of every enabled chart. */
   readonly webhooks: readonly Webhook[];
   readonly warnings: Problem[];
@@ -103,8 +107,9 @@ export function checkValues(values: unknown, options: CheckOptions = {}): Checke
   const release = releaseIn(given);
   const charts = withThirdParties(chartsOf(release), options.extensions ?? []);
   const retired = takeRetiredKeys(given, charts.controlPlane.values().schema, release);
+  const { customizations, faults: misshapen } = takeCustomizations(given, charts.controlPlane.values(), layers);
   const { install, faults, provided } = resolveWithProvided(given, release, charts);
-  const { stages, problems } = selectStages(install, charts, options.stages);
+  const { stages, allStages, problems } = selectStages(install, charts, options.stages);
   const inCombination = [
     ...tagFaults(given, install, charts),
     ...ruleFaults(install, faults),
@@ -113,9 +118,16 @@ export function checkValues(values: unknown, options: CheckOptions = {}): Checke
   ];
   const found = [
     ...problems,
-    ...locateAll(firstAtEachPath([...retired, ...faults], inCombination), [...provided, ...layers]),
+    ...locateAll(firstAtEachPath([...retired, ...misshapen, ...faults], inCombination), [...provided, ...layers]),
     ...idleChartFiles(layers, given, install, charts),
   ];
   const warnings = refuseErrors(found, options.strict);
-  return { ...install, stages, webhooks: install.parts.flatMap((part) => part.webhooks), warnings };
+  return {
+    ...install,
+    stages,
+    allStages,
+    customizations,
+    webhooks: install.parts.flatMap((part) => part.webhooks),
+    warnings,
+  };
 }

@@ -60,7 +60,7 @@ export function selectStages(
   { parts }: Install,
   charts: Charts,
   selectors: readonly string[] = ['all'],
-): { stages: PlannedStage[]; problems: Problem[] } {
+): { stages: PlannedStage[]; allStages: PlannedStage[]; problems: Problem[] } {
   const slots = [...coreSlots(charts), ...charts.extensions.flatMap(slotsOf)];
   const planned = slots.flatMap((slot, position): PlannedStage[] => {
     const part =
@@ -73,6 +73,7 @@ export function selectStages(
     stage.sharers = settingUp.filter(({ part }) => part.values.namespace === stage.part.values.namespace);
   return {
     stages: planned.filter((stage) => selectors.some((selector) => selects(selector, stage))),
+    allStages: planned,
     problems: selectors
       .filter((selector) => !planned.some((stage) => selects(selector, stage)))
       .map((selector) => selectorProblem(selector, slots)),

@@ -50,6 +50,7 @@ function reportedBy(chart: Extension, install: Install): Fault[] {
 const moduleOf = oncePer(
   (chart: Extension): ValuesModule => ({
     ...chart,
+    isThirdParty: true,
     context: ({ values }) => values,
     rules: [(_values, install) => reportedBy(chart, install)],
     provides: (_values, install) => providedBy(chart, install),

@@ -19,6 +19,8 @@ export interface Logic<Own, Context = object> {
   readonly provides?: (values: Own, install: Install) => Values | undefined;
   /** The file that a problem in those values is reported at. */
   readonly providedIn?: string;
+  /** Set where nothing has checked what the templates yield. */
+  readonly isThirdParty?: boolean;
 }
 
 export interface ChartModule extends Chart, Logic<Tree> {}

@@ -1,7 +1,8 @@
 import type { Manifest } from '../manifest.js';
 import { checkOptions } from '../options.js';
 import type { Problem } from '../problems.js';
-import { isTree } from '../tree.js';
+import { isTree, valueAt } from '../tree.js';
+import { readYaml } from '../yaml/read.js';
 import type { ValidateOptions } from '../install/check.js';
 import { imageReference } from '../proxy/derived.js';
 import { VALIDATE_FORMS } from '../install/option-forms.js';
@@ -35,19 +36,23 @@ function imagesIn(value: unknown): string[] {
 
 const imagesOf = ({ kind, spec }: Manifest): string[] => (kind === 'CustomResourceDefinition' ? [] : imagesIn(spec));
 
-/** What the injector reads from linkerd-config and adds to workloads. */
-const injectedImages = ({ proxy, debugContainer, linkerdVersion }: RootValues): string[] =>
-  [proxy.image, debugContainer.image].map((image) => imageReference(image, linkerdVersion));
+/** What the injector reads from linkerd-config, which a patch may have changed, and adds to workloads. */
+function injectedImages({ kind, metadata, data }: Manifest): string[] {
+  const text = kind === 'ConfigMap' && metadata.name === 'linkerd-config' && valueAt(data, ['values']);
+  const [config] = typeof text === 'string' ? readYaml(text, 'linkerd-config') : [];
+  const { proxy, proxyInit, debugContainer, linkerdVersion = '', cniEnabled } = (config ?? {}) as Partial<RootValues>;
+  const named = [proxy?.image, cniEnabled ? undefined : proxyInit?.image, debugContainer?.image];
+  return named.flatMap((image) =>
+    image?.name ? [imageReference({ ...image, name: image.name }, linkerdVersion)] : [],
+  );
+}
 
 function survey(values: unknown, options: ImagesOptions): { used: string[]; isMirrored: boolean; warnings: Problem[] } {
   const { install, stages } = outline(values, options);
   // Definitions hold no image, and are half of what there is to parse.
   const used = stages
     .filter(({ name }) => name !== 'crds')
-    .flatMap(({ name, manifests }) => [
-      ...(name === 'components' ? injectedImages(install.values) : []),
-      ...manifests.flatMap(imagesOf),
-    ]);
+    .flatMap(({ manifests }) => [...manifests.flatMap(injectedImages), ...manifests.flatMap(imagesOf)]);
   return { used, isMirrored: Boolean(install.values.imageRegistry), warnings: install.warnings };
 }
 

@@ -1,18 +1,12 @@
-import { rendererOf } from '../charts/renderer.js';
-import { templateData } from '../install/template-data.js';
-import type { ManifestOf } from '../manifest-kinds.js';
-import type { StageName } from '../install/stage-names.js';
-import { once } from '../once.js';
 import { checkOptions, type Forms, oneOf } from '../options.js';
 import { gather, type Problem } from '../problems.js';
 import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
 import { VALIDATE_FORMS } from '../install/option-forms.js';
 import type { Layers } from '../values/types.js';
-import { manifestsIn } from './documents.js';
+import { draftsOf } from './drafts.js';
+import { type Stage, stageOf } from './stage.js';
 import { type OmittedSecret, secretsIn, siftSecrets } from './secrets.js';
 import { withSyncWaves } from './sync-waves.js';
-import { inSharedNamespace } from './shared-namespace.js';
-import type { PlannedStage, Role } from '../install/stage-plan.js';
 
 export interface RenderOptions<Name extends string = string> extends Omit<ValidateOptions<Name>, 'secrets'> {
   /** `omit` leaves out the Secrets that hold data, and so needs no private key. `only` leaves out all else. */
@@ -27,14 +21,7 @@ export const RENDER_FORMS: Forms<RenderOptions> = {
   syncWaves: oneOf(true, false),
 };
 
-export interface Stage<Name extends string = string> {
-  readonly name: StageName<Name>;
-  readonly appliedBy: Role;
-  /** Each object starts with a `---` line, so stages can be joined as they are. */
-  readonly yaml: string;
-  /** The objects of `yaml`, parsed when they are first asked for. */
-  readonly manifests: ManifestOf[];
-}
+export type { Stage };
 
 export interface Rendered<Name extends string = string> {
   /** In the order in which they are applied. Empty stages are left out. */
@@ -44,51 +31,9 @@ export interface Rendered<Name extends string = string> {
   readonly warnings: Problem[];
 }
 
-/** A stage's templates by name, with the Namespace before whatever goes into it. */
-function templatesOf({ chart, folder, part }: PlannedStage): string[] {
-  const own = Object.keys(chart.templates()).filter((name) => name.startsWith(`${folder}/`));
-  const first = `${folder}/namespace`;
-  const certificates =
-    folder === 'config' && part.webhooks.some(({ managed }) => managed) ? ['webhook-certificates'] : [];
-  return [...own.filter((name) => name === first), ...own.filter((name) => name !== first), ...certificates];
-}
-
-function textOf(stage: PlannedStage, install: CheckedValues): string {
-  const context = stage.chart.context(stage.part, install);
-  const data = templateData(install, stage.chart, stage.part, context);
-  let yaml = '';
-  for (const name of templatesOf(stage)) {
-    const text = rendererOf(stage.chart)(name, context, data);
-    if (/\S/.test(text)) yaml += text.startsWith('---\n') ? text : `---\n${text}`;
-  }
-  return yaml;
-}
-
-interface Draft extends PlannedStage {
-  readonly yaml: string;
-}
-
-function draftOf(stage: PlannedStage, install: CheckedValues): Draft {
-  const yaml =
-    stage.sharers.length > 1 ? inSharedNamespace(stage, (one) => textOf(one, install)) : textOf(stage, install);
-  return { ...stage, yaml };
-}
-
-function stageOf({ name, appliedBy, yaml }: Draft): Stage {
-  const manifests = once(() => manifestsIn(yaml) as ManifestOf[]);
-  return {
-    name: name as Stage['name'],
-    appliedBy,
-    yaml,
-    get manifests() {
-      return manifests();
-    },
-  };
-}
-
 /** Renders values that have been checked with the same options. */
 export function renderInstall(install: CheckedValues, { secrets = 'include', syncWaves }: RenderOptions): Rendered {
-  const drafts = install.stages.map((stage) => draftOf(stage, install));
+  const drafts = draftsOf(install);
   const inWaves = syncWaves ? withSyncWaves(drafts) : drafts;
   const sifted =
     secrets === 'include' ? inWaves : inWaves.map((draft) => ({ ...draft, yaml: siftSecrets(draft.yaml, secrets) }));
@@ -120,5 +65,9 @@ export function validate<Name extends string = never>(
   values: Layers<NoInfer<Name>>,
   options: ValidateOptions<Name> = {},
 ): Problem[] {
-  return gather(() => checkForRender(values, options).warnings);
+  return gather(() => {
+    const install = checkForRender(values, options);
+    // Patches, and the templates of third parties, show their faults only as they are applied.
+    return [...gather(() => draftsOf(install) && []), ...install.warnings];
+  });
 }

@@ -1,6 +1,6 @@
 // Charts that share a namespace each render it. Applied in turn, each would take away the others' labels.
 import type { PlannedStage } from '../install/stage-plan.js';
-import type { Manifest } from '../manifest.js';
+import { type Manifest, nameOf } from '../manifest.js';
 import { refusal } from '../problems.js';
 import { documentsIn, documentText, manifestsIn } from './documents.js';
 
@@ -9,9 +9,6 @@ const POD_SECURITY = 'pod-security.kubernetes.io/enforce';
 const NO_WEBHOOKS = 'config.linkerd.io/admission-webhooks';
 /** From the one that allows most. */
 const SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'];
-
-const nameOf = ({ kind, metadata }: Manifest): string =>
-  `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
 
 const bodyOf = (text: string): string => JSON.stringify({ ...manifestsIn(text)[0], metadata: undefined });
 

@@ -33,7 +33,7 @@ const SIBLINGS = {
 };
 
 /** Strings that must name something else in the values. */
-const NOT_FREE = /^jaeger\.\w+\.config\.service\./;
+const NOT_FREE = /^(patches|extraObjects)\.|^jaeger\.\w+\.config\.service\./;
 
 const isFree = ({ type = 'string', format, enum: choices, properties, additionalProperties }) =>
   !format &&

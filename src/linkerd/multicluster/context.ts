@@ -17,6 +17,7 @@ interface Gateway extends GatewayValues {
 }
 
 interface Link extends LinkValues {
+  readonly kubeconfig: string;
   readonly secret: string;
   readonly trustDomain: string;
   readonly gatewayIdentity: string;
@@ -74,7 +75,8 @@ function linkOf(link: LinkValues, values: MulticlusterValues): Link {
   const labelled = (key: string, value: string): object => ({ matchLabels: { [`mirror.linkerd.io/${key}`]: value } });
   return {
     ...link,
-    kubeconfig: link.externalSecret ? undefined : link.kubeconfig,
+    // It is missing only where the Secrets are left out, or their stage is not selected.
+    kubeconfig: link.kubeconfig ?? '',
     secret: `cluster-credentials-${link.name}`,
     trustDomain,
     gatewayIdentity: link.gateway.identity || gatewayIdentity(values, link.linkerdNamespace, trustDomain),

@@ -15,6 +15,8 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 };
 const COMPARISONS: Readonly<Record<string, string>> = { '>=': 'at least', '<=': 'at most', '>': 'above', '<': 'below' };
 
+const NO_SUCH_VALUE = ' For what no value offers, use patches or extraObjects.';
+
 const anyOf = (words: string[]): string =>
   words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join();
 
@@ -53,7 +55,7 @@ function unknownKey(
   const elsewhere = placesOf(root).filter((place) => place.path.at(-1) === key && !place.path.includes('*'));
   const names = elsewhere.map((place) => dotted([...prefix, ...place.path]));
   if (names.length > 0 && names.length <= 3) return ` Did you mean ${anyOf(names)}?`;
-  return siblings.length > 0 && siblings.length <= 6 ? ` Choose from ${siblings.join(', ')}.` : '';
+  return siblings.length > 0 && siblings.length <= 6 ? ` Choose from ${siblings.join(', ')}.${NO_SUCH_VALUE}` : '';
 }
 
 /** Helm takes each chart's file as it is, so such a file is often given without its key. */
@@ -84,8 +86,13 @@ function unknownKeyFault(path: Path, value: unknown, hint: string): Fault {
   const isSwitch = path.at(-1) === 'enabled' && typeof value === 'boolean';
   if (isSwitch ? value : isEmpty(value) && hint === '')
     return warning(path, "is ignored, as it is by Linkerd's charts. Remove it.", 'unknown-key');
-  const advice = isSwitch ? " It switches nothing off, in Linkerd's charts or here. Remove it." : hint;
-  return error(path, `is not a known value.${advice}`, 'unknown-key');
+  if (isSwitch)
+    return error(
+      path,
+      "is not a known value. It switches nothing off, in Linkerd's charts or here. Remove it.",
+      'unknown-key',
+    );
+  return error(path, `is not a known value.${hint || NO_SUCH_VALUE}`, 'unknown-key');
 }
 
 const differsOnlyInCase = (schema: Schema, value: unknown): boolean =>
