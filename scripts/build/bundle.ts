@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
+import { resolve } from 'node:path';
 import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
 import { readEntries, writeEsmEntry } from './entries.js';
 import { commandModules, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
@@ -16,6 +17,14 @@ const OUTPUT: OutputOptions = {
   strict: true,
   entryFileNames: '[name].cjs',
   chunkFileNames: '[name].cjs',
+};
+
+const STAND_INS = {
+  // Its main file also hooks into Node's `require`.
+  handlebars$: 'handlebars/dist/cjs/handlebars.js',
+  'js-yaml$': resolve('scripts/build/js-yaml-reader.mjs'),
+  // js-yaml's reader is always given a schema.
+  './schema/default$': './schema/failsafe',
 };
 
 /** A user's bundle may be ESM, where a `require` that is left in it would fail. */
@@ -42,13 +51,17 @@ async function bundleChunks(): Promise<void> {
     checks: { bundlerTimings: false },
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'allow-extension',
-    // Its main file also hooks into Node's `require`.
-    resolve: { alias: { handlebars$: 'handlebars/dist/cjs/handlebars.js' } },
+    resolve: { alias: STAND_INS },
     plugins: [lazyPlugin(lazy), builtinsWithoutRequire],
     output: {
       ...OUTPUT,
       dir: 'dist/lib',
-      codeSplitting: { groups: Object.entries(SHARED_CHUNKS).map(([name, test]) => ({ name, test })) },
+      codeSplitting: {
+        groups: Object.entries(SHARED_CHUNKS).map(([name, files]) => ({
+          name,
+          test: (id) => files.some((file) => id === resolve(file)),
+        })),
+      },
     },
   });
   const chunks = output.filter((file): file is OutputChunk => file.type === 'chunk');

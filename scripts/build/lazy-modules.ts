@@ -27,7 +27,6 @@ export const lazyModules = (): string[] => [
   'src/stages/third-party-stage.ts',
   'src/stages/secrets.ts',
   'src/stages/sync-waves.ts',
-  'src/values/layers/parse.ts',
 ];
 
 /** The program loads these by the command's name. */
@@ -37,10 +36,28 @@ export const commandModules = (): string[] => filesIn('src/cli/commands');
  * Each file that Node loads has a cost, so what is always needed together is one chunk. A chunk takes all that its
  * modules import, but for what an earlier one took.
  */
-export const SHARED_CHUNKS: Readonly<Record<string, RegExp>> = {
-  problems: /src\/problems\.ts$/,
-  yaml: /src\/yaml\/read\.ts$/,
+export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
+  problems: ['src/problems.ts'],
   // Annotating needs these, and nothing else of a render's.
-  formats: /src\/(formats\/formats|linkerd\/releases\/tags|options|yaml\/write)\.ts$/,
-  render: /src\/stages\/render\.ts$/,
+  base: [
+    'src/formats/formats.ts',
+    'src/linkerd/releases/tags.ts',
+    'src/options.ts',
+    'src/yaml/read.ts',
+    'src/yaml/write.ts',
+  ],
+  render: [
+    'src/install/presets.ts',
+    'src/stages/render.ts',
+    'src/stages/selection.ts',
+    'src/values/layers/parse.ts',
+    'src/values/schema/validate.ts',
+  ],
+  cli: [
+    'src/cli/command.ts',
+    'src/cli/input.ts',
+    'src/cli/omitted-secrets.ts',
+    'src/cli/output.ts',
+    'src/cli/value-flags.ts',
+  ],
 };

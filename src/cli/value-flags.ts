@@ -24,7 +24,7 @@ export const VALUE_FLAGS_HELP = `Values, from the lowest precedence to the highe
   --set-string K=V        the same, but always text
   --set-file K=FILE       a file's text
   --set-literal K=V       text in which commas and backslashes mean nothing
-  --extension DIR         a third party's extension
+  --extension DIR         a third party's extension: its folder, or its npm package
   --kube-version VERSION  the cluster's version, to be checked against the charts
 `;
 

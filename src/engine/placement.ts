@@ -1,5 +1,6 @@
 import { loadAll, type State, YAMLException } from 'js-yaml';
 import { refusal } from '../problems.js';
+import { SCHEMAS } from '../yaml/schema.js';
 import type { Writer } from './writers.js';
 
 export const WHOLE_VALUE_RULE =
@@ -63,7 +64,7 @@ export class Skeleton {
     const listener = (_event: string, state: State): void => void missing.delete(state.result as string);
     try {
       // The branches of an #if may repeat a key, which `json` allows.
-      loadAll(this.text, null, { json: true, listener });
+      loadAll(this.text, null, { json: true, listener, schema: SCHEMAS.values() });
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       throw refusal(`This template is not valid YAML: ${error.reason}.`, { file, line: error.mark.line + 1 });

@@ -1,5 +1,6 @@
 // Runs the manual. On each page, in one new folder: a yaml block that starts with `# NAME` is saved under that name,
-// an sh block is run, and a ts block is type-checked and run. Blocks marked console need a cluster or a clone.
+// an sh block is run, and a ts block is type-checked and run. Blocks marked console need a cluster or a clone,
+// and those marked typescript a package that is not installed here.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -60,7 +61,11 @@ for (const page of PAGES) {
     for (const { index, 1: language, 2: body } of text.matchAll(/^```(\w*)\n(.*?)^```$/gms)) {
       const what = `${page}:${text.slice(0, index).split('\n').length}`;
       const file = { yaml: /^# (\S+\.yaml)\n/.exec(body)?.[1], ts: `block-${index}.ts` }[language];
-      assert.match(language, /^(sh|ts|yaml|console|text|json|handlebars|mermaid)$/, `${what} has no known language`);
+      assert.match(
+        language,
+        /^(sh|ts|typescript|yaml|console|text|json|handlebars|mermaid)$/,
+        `${what} has no known language`,
+      );
       if (file) {
         mkdirSync(dirname(join(cwd, file)), { recursive: true });
         writeFileSync(join(cwd, file), body);
