@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { PRELUDE, TemplateTranslator } from '../../scripts/build/template-checks.js';
+import { PARTIAL_ARGUMENTS } from '../../src/generated/extension-format.js';
 import { folderWith } from '../support/command-line.js';
 
 const ROOT = '{name: string; note?: string; pod: {ports: {port: number}[]}}';
@@ -58,6 +59,13 @@ test('no line of a built-in template is over 120 columns', () => {
     templates.filter((file) => /^.{121}/m.test(readFileSync(`charts/${file}`, 'utf8'))),
     [],
   );
+});
+
+test('the manual gives the arguments that each shared partial takes', () => {
+  const manual = readFileSync('docs/templates.md', 'utf8').split('## Shared partials')[1];
+  const rows = [...manual.matchAll(/^\| `([\w-]+)` \|(.*?)\|/gm)];
+  assert.ok(rows.length >= 20);
+  for (const [, name, cell] of rows) assert.equal(new Set(cell.match(/\w+/g)), new Set(PARTIAL_ARGUMENTS[name]), name);
 });
 
 test.run();
