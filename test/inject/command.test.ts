@@ -29,6 +29,8 @@ test('--manual, uninject and preview give what the library gives', () => {
   const { stdout } = run(['inject', '--manual', '-f', 'values.yaml', '-'], { cwd, input });
   assert.is(stdout, inject(input, { mode: 'manual', values: ANCHORS }).output);
   assert.is(run(['uninject', '-'], { input: stdout }).stdout, input);
+  const json = run(['inject', '--manual', '-f', 'values.yaml', '-o', 'json', '-'], { cwd, input }).stdout;
+  assert.equal(JSON.parse(json).items, objectsIn(stdout));
   assert.ok(containerOf(objectsIn(run(['inject', '--advanced', '-f', 'values.yaml', 'web.yaml'], { cwd }).stdout)[0]));
   const both = `${WEB}---\n${readFileSync(join(cwd, 'namespace.yaml'), 'utf8')}`;
   assert.is(

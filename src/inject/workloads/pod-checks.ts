@@ -120,7 +120,7 @@ function checkPortNames(subject: Subject, path: Path, opaquePorts: unknown, port
 /** With the shutdown endpoint on, the pod's own program can stop the proxy. */
 function warnOfEndlessJob(meshed: Meshed): void {
   const { subject, pod } = meshed;
-  const runsToAnEnd = /Job$/.test(subject.kind) || (pod.spec.restartPolicy ?? 'Always') !== 'Always';
+  const runsToAnEnd = subject.kind.endsWith('Job') || (pod.spec.restartPolicy ?? 'Always') !== 'Always';
   if (!runsToAnEnd || effective(meshed, NATIVE_SIDECAR) || effective(meshed, SHUTDOWN_ENDPOINT)) return;
   subject.warn(
     [...pod.path, 'spec'],
