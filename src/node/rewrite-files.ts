@@ -38,14 +38,20 @@ function encoded(text: string, like: Buffer): Buffer {
   return encoding === 'utf-16le' ? bytes : bytes.swap16();
 }
 
+/** Root must, as a hook in a container edits the files of the user outside. Others may not give a file away. */
+function keepOwner(descriptor: number, uid: number, gid: number): void {
+  try {
+    fchownSync(descriptor, uid, gid);
+  } catch {}
+}
+
 /** Writes the spare file, with the target's owner and mode. */
 function writeSpare({ target, spare }: Staged, bytes: Buffer): void {
   const { mode, uid, gid } = statSync(target);
   const descriptor = openSync(spare, 'wx', 0o600);
   try {
     writeFileSync(descriptor, bytes);
-    // Only root may give a file away, and it must: a hook in a container edits the files of the user outside.
-    if (process.getuid?.() === 0) fchownSync(descriptor, uid, gid);
+    keepOwner(descriptor, uid, gid);
     fchmodSync(descriptor, mode);
   } finally {
     closeSync(descriptor);

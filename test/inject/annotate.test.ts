@@ -47,6 +47,11 @@ test('a CronJob without pod metadata gets some, before its spec', () => {
   }
 });
 
+test('the comment on an annotation that is removed stays', () => {
+  const text = writeYaml(deployment(ENABLED)).replace('enabled\n', 'enabled # since March\n');
+  assert.is(uninject(text).output, writeYaml(deployment()).replace('    spec:\n', '      # since March\n    spec:\n'));
+});
+
 test('all else is left alone, with a reason', () => {
   const others = [
     { ...deployment(), apiVersion: 'example.com/v1' },

@@ -99,6 +99,7 @@ test("a pod inherits its Namespace's annotations, and its own win", () => {
 test('it warns of a Namespace that bars the init container', () => {
   const objects = [deployment(), namespace(ENABLED, { 'pod-security.kubernetes.io/enforce': 'restricted' })];
   assert.match(shown(objects).warnings[0].message, /Its Namespace enforces.*restricted.*CNI/);
+  assert.match(shown([namespace({}, objects[1].metadata.labels)]).warnings[0].message, /bars the init container/);
   assert.equal(shown(objects, { cniEnabled: true }).warnings, []);
 });
 

@@ -57,6 +57,7 @@ test('only the Kubernetes objects of a folder are printed, and each report names
   );
   assert.ok(stdout.startsWith('# Licence\n'));
   assert.not.match(stdout + run(['uninject', '-o', 'json', '.'], { cwd }).stdout, 'SECRET');
+  assert.not.match(run(['inject', 'credentials.yaml', 'kubeconfig.yaml', 'apps/web.yaml'], { cwd }).stdout, 'SECRET');
   assert.match(stderr, /^apps\/web.yaml:4: Deployment shop\/web: injected/m);
   assert.match(stderr, /^chart\/templates\/plain.yaml: passed over.*Helm/m);
   assert.match(stderr, /^prod\/unlisted.yaml:1: passed over.*kustomize patch/m);

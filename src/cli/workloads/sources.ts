@@ -10,7 +10,7 @@ import { ToolFiles } from './tool-files.js';
 
 interface File {
   readonly file: string;
-  /** Unset on a file that is to be read whatever it is. */
+  /** Set on a file that Helm or kustomize may claim. */
   readonly absolute?: string;
 }
 
@@ -78,7 +78,10 @@ export function readSources(
   const tools = new ToolFiles(files.flatMap(({ absolute }) => absolute ?? []));
 
   function sourceOf({ file, absolute }: File): Source[] {
-    if (absolute === undefined) return [{ text: readInput(file), file: displayName(file) }];
+    if (absolute === undefined) {
+      // A shell's *.yaml takes in a credentials file just as a folder does.
+      return [{ text: readInput(file), file: displayName(file), isFound: paths.length > 1 }];
+    }
     const reason = tools.whyPassedOver(absolute);
     const text = reason === undefined ? readFound(file) : '';
     if (mayHoldManifest(text)) return [{ text, file, isFound: true, mayBePatch: tools.mayBePatch(absolute) }];

@@ -195,6 +195,7 @@ export const previewStep =
       const metadata = readMetadata(subject);
       // An invalid inject annotation is reported with each pod that it leaves unmeshed.
       checkAnnotations(previewing.release, subject, metadata, without(metadata.annotations, [INJECT]));
+      if (metadata.annotations[INJECT] !== 'disabled') warnOfPodSecurity(subject, previewing.values, metadata.labels);
     }
     return skipped('The injector reads it, but does not change it.');
   };

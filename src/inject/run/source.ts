@@ -7,7 +7,7 @@ import { mapsIn } from '../workloads/pod.js';
 export interface Source {
   readonly text: string;
   readonly file?: string;
-  /** Set on a file that was found in a folder or by a hook, and so may hold anything. Only its objects count. */
+  /** Set on a file that was found in a folder, by a hook or by a shell's glob, and so may hold anything. Only its objects count. */
   readonly isFound?: boolean;
   /** Set on a found file that lies under a kustomization, and that no kustomization lists as a resource. */
   readonly mayBePatch?: boolean;
