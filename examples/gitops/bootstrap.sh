@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes each cluster's credentials, once. The keys stay in private/, and the certificates go beside the values.
+# Makes three clusters' credentials, once. The keys stay in private/, and the certificates go beside the values.
 set -eu
 cd "$(dirname "$0")"
 mkdir -p private

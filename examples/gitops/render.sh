@@ -14,4 +14,6 @@ render() {
 render dev --secrets omit "$@"
 render prod --preset ha --sync-waves "$@"
 render edge --secrets omit "$@"
+# seal.sh makes this one's certificates.
+if [ -f clusters/staging/certificates.yaml ]; then render staging --secrets omit --flux flux-system "$@"; fi
 exit $status

@@ -4,7 +4,7 @@ import { isTree, type Tree } from '../tree.js';
 import { describe, dotted, error } from '../values/fault.js';
 import { VALIDATE_FORMS } from '../install/option-forms.js';
 
-const API_VERSION = 'linkerd-render/v1';
+export const API_VERSION = 'linkerd-render/v1';
 
 /** The fields that stand for the command line's value flags. */
 export interface ValuesSpec {
@@ -16,13 +16,17 @@ export interface ValuesSpec {
   readonly kubeVersion?: string;
 }
 
-export interface RenderSpec extends ValuesSpec {
+interface CommonSpec extends ValuesSpec {
+  readonly receipt?: boolean;
+}
+
+export interface RenderSpec extends CommonSpec {
   readonly stages?: string[];
   readonly secrets?: 'include' | 'omit';
   readonly syncWaves?: boolean;
 }
 
-export interface InjectSpec extends ValuesSpec {
+export interface InjectSpec extends CommonSpec {
   readonly mode?: 'annotate' | 'manual';
   readonly annotations?: Record<string, string | number | boolean>;
   readonly podTemplates?: Record<string, string>;
@@ -45,12 +49,14 @@ export const VALUES_FORMS: Forms<ValuesSpec> = {
 const FORMS: { Render: Forms<RenderSpec>; Inject: Forms<InjectSpec> } = {
   Render: {
     ...VALUES_FORMS,
+    receipt: oneOf(true, false),
     stages: ['a list of one stage or more', (value) => Array.isArray(value) && value.length > 0 && value.every(isText)],
     secrets: VALIDATE_FORMS.secrets,
     syncWaves: oneOf(true, false),
   },
   Inject: {
     ...VALUES_FORMS,
+    receipt: oneOf(true, false),
     mode: oneOf('annotate', 'manual'),
     annotations: mapOf('annotations to their values', (value) => typeof value !== 'object'),
     podTemplates: mapOf('kinds to the paths of their pod templates', isText),

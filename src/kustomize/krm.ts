@@ -7,7 +7,14 @@ import type { ValidateOptions } from '../install/check.js';
 import type { Values } from '../values/types.js';
 import { editSection } from '../yaml/edit.js';
 import { readSections, type Section } from '../yaml/read.js';
-import { functionConfig, type InjectSpec, type RenderSpec, VALUES_FORMS, type ValuesSpec } from './function-config.js';
+import {
+  API_VERSION,
+  functionConfig,
+  type InjectSpec,
+  type RenderSpec,
+  VALUES_FORMS,
+  type ValuesSpec,
+} from './function-config.js';
 
 /** Reads the files that a configuration names. */
 export type ValuesReader = (spec: ValuesSpec) => { layers: Values[]; options: ValidateOptions };
@@ -55,10 +62,21 @@ function resourceListIn(text: string): { section: Section; list: Tree; items: un
   return { section, list: list as Tree, items };
 }
 
+/**
+ * Without --enable-exec, kustomize skips a function in silence. A patch that deletes this object then finds none, and
+ * fails the build with its name. kustomize drops it in any case, as it is local.
+ */
+const RECEIPT = {
+  apiVersion: API_VERSION,
+  kind: 'Receipt',
+  metadata: { name: 'needs-enable-exec', annotations: { 'config.kubernetes.io/local-config': 'true' } },
+};
+
 function outcomeOf(list: Tree, items: unknown[], readValues: ValuesReader): Outcome {
   try {
     const { kind, spec } = functionConfig(list.functionConfig);
-    return kind === 'Render' ? generate(items, spec, readValues) : transform(items, spec, readValues);
+    const outcome = kind === 'Render' ? generate(items, spec, readValues) : transform(items, spec, readValues);
+    return spec.receipt ? { ...outcome, items: [...outcome.items, RECEIPT] } : outcome;
   } catch (error) {
     if (error instanceof InputError) return { items, problems: error.problems };
     throw error;

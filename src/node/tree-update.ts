@@ -58,11 +58,7 @@ function planner(folder: string, values: unknown, options: TreeOptions): (survey
   }
   const source = treeSource(values, options);
   const flux = source.flux && { ...source.flux, path: pathInRepository(folder) };
-  return (survey) => {
-    const plan = planWrite(source, survey, flux);
-    requireRoom(folder, plan.files, survey);
-    return plan;
-  };
+  return (survey) => planWrite(source, survey, flux);
 }
 
 /** Wherever this stops, every file is whole and every kustomization builds. */
@@ -73,6 +69,7 @@ export function updateFolder(folder: string, values: unknown, options: TreeOptio
   return withClaim(folder, (drafts) => {
     const survey = surveyFolder(folder);
     const plan = (survey.own.size === 0 && fresh) || planFor(survey);
+    requireRoom(folder, plan.files, survey);
     replaceFiles(folder, drafts, survey.own, plan.files);
     // A copy or a checkout opens up a file that has not changed.
     for (const path of [...plan.files.keys()].filter(holdsSecret).map((file) => join(folder, file))) {
@@ -85,5 +82,7 @@ export function updateFolder(folder: string, values: unknown, options: TreeOptio
 export function compareFolder(folder: string, values: unknown, options: TreeOptions): TreeResult {
   const planFor = planner(folder, values, options);
   const survey = surveyFolder(folder);
-  return asDrift(planFor(survey), survey);
+  const plan = planFor(survey);
+  requireRoom(folder, plan.files, survey);
+  return asDrift(plan, survey);
 }

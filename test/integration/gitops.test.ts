@@ -1,24 +1,21 @@
-import { appendFileSync, cpSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { readYaml } from '../../src/yaml/read.js';
 import { filesIn, holdsPrivateKey } from '../kustomize/support.js';
-import { attempt, build, cloneOf, commitAll, tool, WITH_FUNCTIONS } from '../kustomize/tools.js';
+import { attempt, build, cloneOf, EXAMPLE, runExample, tool, WITH_FUNCTIONS } from '../kustomize/tools.js';
 import { folderWith } from '../support/command-line.js';
 import { find, podOf, podsOf, runtimeValuesOf } from '../support/install.js';
 
-const EXAMPLE = new URL('../../examples/gitops', import.meta.url);
 const repository = folderWith();
 const built = {};
 let clone;
 
-test.before(() => {
-  cpSync(EXAMPLE, repository, { recursive: true });
-  tool(repository, './bootstrap.sh');
-  tool(repository, './render.sh');
-  commitAll(repository);
+test('the example runs as its README says', () => {
+  runExample(repository);
   clone = cloneOf(repository);
-  for (const file of Object.keys(filesIn(EXAMPLE.pathname)).filter((name) => name.endsWith('kustomization.yaml'))) {
+  for (const file of Object.keys(filesIn(EXAMPLE)).filter((name) => name.endsWith('kustomization.yaml'))) {
     const overlay = dirname(file).replace('clusters/', '');
     built[overlay] = build(join(clone, dirname(file)), ...(overlay === 'dev/apps' ? WITH_FUNCTIONS : []));
   }
@@ -64,16 +61,38 @@ test("edge's overlays cover its stages, from its registry and in its domain", ()
   assert.not.match(JSON.stringify(objects), /cr\.l5d\.io|cluster\.local/);
 });
 
-test('the Secrets that are delivered apart are the ones that the pods lack', () => {
-  const values = ['all-clusters.yaml', 'clusters/dev/values.yaml', 'private/dev.yaml'].flatMap((file) => ['-f', file]);
-  tool(repository, 'linkerd-render', 'render', 'components', ...values, '--out', 'private/dev');
-  const mounted = podsOf(built['dev/mesh']).flatMap(({ spec }) =>
-    spec.volumes.flatMap(({ secret }) => secret?.secretName ?? []),
+test('without --enable-exec, the application does not build', () => {
+  const { status, stderr } = attempt(clone, 'kustomize', 'build', '--enable-alpha-plugins', 'clusters/dev/apps');
+  assert.is(status, 1);
+  assert.match(stderr, 'needs-enable-exec');
+});
+
+test("prod's Application points at its overlay", () => {
+  const [{ spec }] = readYaml(filesIn(clone)['clusters/prod/application.yaml']);
+  assert.equal(build(join(clone, spec.source.path)), built['prod/mesh']);
+});
+
+test("staging's Kustomizations all have their folders, and its sealed Secrets are those that its pods mount", () => {
+  const given = readYaml(filesIn(clone)['clusters/staging/flux.yaml']).filter(Boolean);
+  const stages = build(join(clone, given[0].spec.path));
+  const names = stages.map(({ metadata }) => metadata.name);
+  const mounted = podsOf(stages.flatMap(({ spec }) => build(join(clone, spec.path)))).flatMap(({ spec }) =>
+    (spec.volumes ?? []).flatMap(({ secret }) => secret?.secretName ?? []),
   );
-  assert.equal(Object.keys(filesIn(join(repository, 'private/dev/components/secrets'))), [
-    '.gitignore',
-    ...mounted.map((name) => `secret_linkerd_${name}.yaml`).sort(),
-  ]);
+  const secrets = given.slice(1).flatMap(({ spec }) => {
+    assert.ok(names.includes(spec.dependsOn[0].name));
+    const decrypt = `SOPS_AGE_KEY_FILE="$0/private/age.key" sops decrypt ${spec.path}/secrets.yaml`;
+    return readYaml(tool(clone, 'sh', '-c', decrypt, repository));
+  });
+  assert.equal(secrets.map(({ metadata }) => metadata.name).sort(), mounted.sort());
+  assert.ok(secrets.every((secret) => holdsPrivateKey(JSON.stringify(secret))));
+  const withKeys = Object.entries(filesIn(repository)).filter(
+    ([file, text]) => file.includes('staging') && holdsPrivateKey(text),
+  );
+  assert.equal(
+    withKeys.map(([file]) => file),
+    ['private/staging.ca-keys.pem'],
+  );
 });
 
 test('the check passes in the clone, until a value changes', () => {

@@ -6,8 +6,9 @@ import { writeYaml } from '../../src/yaml/write.js';
 import { EVERYTHING } from '../kustomize/everything.js';
 import { functionConfig, sorted, WEB } from '../kustomize/support.js';
 import { attempt, build, WITH_FUNCTIONS } from '../kustomize/tools.js';
-import { folderWith } from '../support/command-line.js';
+import { folderWith, run } from '../support/command-line.js';
 import { CREDENTIALS, credentialsFor } from '../support/credentials.js';
+import { manifestsOf } from '../support/install.js';
 
 const folderOf = (files) =>
   folderWith(Object.fromEntries(Object.entries(files).map(([name, value]) => [name, writeYaml(value)])));
@@ -55,6 +56,19 @@ test('a refusal fails the build with its message, and a warning is shown', () =>
   );
   assert.is(warned.status, 0);
   assert.match(warned.stderr, 'warning: installNamespace');
+});
+
+test("the help's recipe leaves no receipt, and fails where kustomize skips the function", () => {
+  const recipe = /^ {2}apiVersion.*?\n\n/ms.exec(run(['krm', '--help']).stdout)[0].replace(/^ {2}/gm, '');
+  const folder = folderWith({
+    'kustomization.yaml': 'transformers: [linkerd.yaml]',
+    'linkerd.yaml': recipe,
+    'values.yaml': writeYaml(CREDENTIALS),
+  });
+  assert.equal(sorted(build(folder, ...WITH_FUNCTIONS)), sorted(manifestsOf()));
+  const skipped = attempt(folder, 'kustomize', 'build', '--enable-alpha-plugins');
+  assert.equal([skipped.status, skipped.stdout], [1, '']);
+  assert.match(skipped.stderr, 'needs-enable-exec');
 });
 
 for (const mode of ['annotate', 'manual'] as const) {

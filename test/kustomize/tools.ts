@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { readYaml } from '../../src/yaml/read.js';
@@ -47,4 +47,14 @@ export function cloneOf(folder, ...flags) {
   const clone = folderWith();
   tool(clone, 'git', 'clone', '--quiet', ...flags, folder, '.');
   return clone;
+}
+
+export const EXAMPLE = 'examples/gitops';
+
+/** Copies the example to a folder, runs its README up to the first push, and commits the result. */
+export function runExample(folder) {
+  cpSync(EXAMPLE, folder, { recursive: true });
+  const steps = readFileSync(join(folder, 'README.md'), 'utf8').match(/^(\.\/bootstrap|mkdir|export|\.\/seal).*/gm);
+  tool(folder, 'sh', '-ec', steps.join('\n'));
+  commitAll(folder);
 }

@@ -10,7 +10,8 @@ export const help = `Runs as a kustomize exec function: reads a ResourceList on 
 
 Usage: linkerd-render krm
 
-List a file like this under a kustomization's generators or, with kind: Inject, under its transformers.
+List a file like this under a kustomization's transformers. Its second object fails the build if kustomize has skipped
+the function, as it does in silence without --enable-exec.
 
   apiVersion: linkerd-render/v1
   kind: Render
@@ -20,10 +21,16 @@ List a file like this under a kustomization's generators or, with kind: Inject, 
       config.kubernetes.io/function: 'exec: {path: linkerd-render, args: [krm]}'
   spec:
     valuesFiles: [values.yaml]
+    receipt: true
+  ---
+  apiVersion: builtin
+  kind: PatchTransformer
+  metadata: {name: receipt}
+  patch: '{$patch: delete, apiVersion: linkerd-render/v1, kind: Receipt, metadata: {name: needs-enable-exec}}'
 
-  Both take     presets, valuesFiles, setFiles, values, extensions, kubeVersion
-  Render takes  stages, secrets, syncWaves
-  Inject takes  mode, annotations, podTemplates
+  Both kinds    presets, valuesFiles, setFiles, values, extensions, kubeVersion, receipt
+  Render        stages, secrets, syncWaves
+  Inject        mode, annotations, podTemplates
 
 Examples:
   kustomize build --enable-alpha-plugins --enable-exec clusters/dev

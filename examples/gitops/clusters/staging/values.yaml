@@ -1,0 +1,2 @@
+viz:
+  enabled: true

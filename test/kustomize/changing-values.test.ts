@@ -1,0 +1,225 @@
+import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { InputError, presets } from '../../src/index.js';
+import { checkTree, loadExtension, writeTree } from '../../src/node/index.js';
+import { readYaml } from '../../src/yaml/read.js';
+import { folderWith } from '../support/command-line.js';
+import { CREDENTIALS } from '../support/credentials.js';
+import { problemsOf } from '../support/refusal.js';
+import { EVERYTHING } from './everything.js';
+import { builtFrom, extensionFiles, filesIn } from './support.js';
+
+const VIZ = { viz: { enabled: true } };
+const OMIT = { secrets: 'omit' };
+const write = (folder, values = {}, options = {}) =>
+  writeTree(folder, [CREDENTIALS, values].flat(), { ...OMIT, ...options });
+const messagesOf = ({ warnings }) => warnings.map(({ message }) => message).join('\n');
+
+function written(values, options) {
+  const folder = folderWith();
+  write(folder, values, options);
+  return folder;
+}
+
+const objectsIn = (folder) =>
+  Object.entries(filesIn(folder))
+    .filter(([file]) => !/(kustomization\.yaml|\.gitignore)$/.test(file))
+    .map(([file, text]) => ({ file, ...readYaml(text)[0] }));
+
+test('what must not be pruned is marked for both tools, and nothing else is', () => {
+  const marked = (values) =>
+    objectsIn(written(values)).filter(({ metadata: { annotations = {} } }) => {
+      const isMarked = annotations['kustomize.toolkit.fluxcd.io/prune'] === 'disabled';
+      assert.is(annotations['argocd.argoproj.io/sync-options'], isMarked ? 'Prune=false,Delete=false' : undefined);
+      return isMarked;
+    });
+  const mustStay = ({ file, kind, webhooks }) =>
+    file.startsWith('cni/') ||
+    /^(Namespace|CustomResourceDefinition)$/.test(kind) ||
+    webhooks?.[0].failurePolicy === 'Ignore';
+  for (const values of [{}, [presets.ha, EVERYTHING]]) {
+    assert.equal(marked(values), objectsIn(written(values)).filter(mustStay));
+  }
+});
+
+test("text that Flux's substitution would change is marked, and the user's own marks stay", () => {
+  const template = `apiVersion: v1
+kind: Namespace
+metadata:
+  name: a
+  labels: &labels {a: b}
+  annotations: {argocd.argoproj.io/sync-options: "Prune=confirm, Replace=true", kustomize.toolkit.fluxcd.io/substitute: enabled}
+spec: {copy: *labels, text: "\${a}"}
+`;
+  const extensions = [loadExtension(folderWith({ ...extensionFiles(''), 'templates/config/namespace.hbs': template }))];
+  const values = [EVERYTHING, { probe: { enabled: true }, podAnnotations: { price: '$$5' } }];
+  const objects = objectsIn(written(values, { extensions }));
+  const own = objects.find(({ file }) => file === 'probe-config/namespace_a.yaml');
+  assert.is(own.metadata.annotations['argocd.argoproj.io/sync-options'], 'Prune=confirm,Replace=true,Delete=false');
+  assert.equal(
+    [own.spec.copy, own.metadata.annotations['kustomize.toolkit.fluxcd.io/substitute']],
+    [{ a: 'b' }, 'enabled'],
+  );
+  const exposed = objects.filter((object) => object !== own && /\$[{$]/.test(JSON.stringify(object)));
+  assert.equal([...new Set(exposed.map(({ kind }) => kind))].sort(), ['ConfigMap', 'CronJob', 'Deployment']);
+  assert.equal(
+    objects.filter(({ metadata }) => metadata.annotations?.['kustomize.toolkit.fluxcd.io/substitute'] === 'disabled'),
+    exposed,
+  );
+});
+
+test('writing one side of a move is refused, and names the other', () => {
+  for (const [before, after] of [
+    [{}, presets.ha],
+    [presets.ha, {}],
+  ]) {
+    const folder = written(before);
+    const files = filesIn(folder);
+    for (const stage of ['config', 'activation']) {
+      const [{ message }] = problemsOf(() => write(folder, after, { stages: [stage] }));
+      assert.match(message, /(config \w+ activation|activation \w+ config)\. Write the two stages in one run/);
+    }
+    assert.equal(filesIn(folder), files);
+  }
+});
+
+test('after any runs that succeed, every folder builds and exactly one holds the injector', () => {
+  const run = fc.record({
+    values: fc.subarray([presets.ha, VIZ, { cniEnabled: true }, { viz: { tapInjector: { failurePolicy: 'Fail' } } }]),
+    stages: fc.option(
+      fc.subarray(['crds', 'config', 'components', 'activation', 'viz-config', 'viz-activation'], { minLength: 1 }),
+      { nil: undefined },
+    ),
+  });
+  const start = written({}, { syncWaves: true });
+  const property = fc.property(fc.array(run, { minLength: 3, maxLength: 3 }), (runs) => {
+    const folder = folderWith();
+    cpSync(start, folder, { recursive: true });
+    for (const { values, stages } of runs) {
+      try {
+        write(folder, values, { stages, syncWaves: true });
+      } catch (error) {
+        if (!(error instanceof InputError) || stages === undefined) throw error;
+      }
+      const names = builtFrom(filesIn(folder)).map((path) => basename(path));
+      assert.ok(names.includes('mutatingwebhookconfiguration_linkerd-proxy-injector-webhook-config.yaml'));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 15 });
+});
+
+test('what stays in the cluster though it leaves the tree is named', () => {
+  const folder = written(VIZ);
+  assert.is(messagesOf(write(folder, [presets.ha, VIZ])), '');
+  assert.match(
+    messagesOf(write(folder)),
+    /keep them in the cluster.*: MutatingWebhookConfiguration linkerd-tap-injector-webhook-config, Namespace linkerd-viz\.$/,
+  );
+});
+
+test('a tree for Flux or Argo CD does not move its control plane to another namespace', () => {
+  const moved = [presets.certManager, { namespace: 'mesh' }];
+  const folder = written({}, { syncWaves: true });
+  assert.match(
+    problemsOf(() => write(folder, moved, { syncWaves: true }))[0].message,
+    'from the namespace linkerd to mesh',
+  );
+  assert.match(messagesOf(write(folder, moved)), 'from the namespace linkerd to mesh');
+});
+
+/** What 0.1.0 wrote for config and components, with the test credentials and no heartbeat. Never write it again. */
+const FIRST_RELEASE = JSON.parse(readFileSync('test/fixtures/tree-0.1.0.json', 'utf8'));
+
+test('a tree that 0.1.0 wrote is updated whole', () => {
+  for (const values of [{}, [presets.ha, VIZ]]) {
+    const folder = folderWith(FIRST_RELEASE);
+    assert.ok(checkTree(folder, CREDENTIALS).changes.length > 0);
+    write(folder, values);
+    assert.equal(filesIn(folder), filesIn(written(values)));
+  }
+});
+
+test('moving its webhooks before they bear the mark draws a warning', () => {
+  const folder = folderWith(FIRST_RELEASE);
+  const toHa = () => messagesOf(checkTree(folder, [CREDENTIALS, presets.ha]));
+  assert.match(toHa(), /would delete them at once: MutatingWebhookConfiguration linkerd-proxy-injector/);
+  write(folder);
+  assert.not.match(toHa(), 'would delete');
+});
+
+const FLUX = { flux: 'fleet' };
+
+function inRepository(path = 'clusters/prod/linkerd') {
+  const repository = folderWith();
+  mkdirSync(join(repository, '.git'));
+  return join(repository, path);
+}
+
+const fluxObjects = (folder) => {
+  const files = filesIn(folder);
+  return builtFrom(files).map((file) => readYaml(files[file])[0]);
+};
+
+test("the root of a tree for Flux builds to a chain of Kustomizations, one for each stage's folder", () => {
+  const folder = inRepository();
+  for (const values of [{}, presets.ha, [presets.ha, EVERYTHING], {}]) {
+    const { stages, hasRoot } = write(folder, values, FLUX);
+    assert.not.ok(hasRoot);
+    assert.ok(stages.includes('activation'));
+    assert.equal(
+      fluxObjects(folder).map(({ metadata, spec }) => [
+        metadata,
+        spec.path,
+        spec.dependsOn,
+        spec.sourceRef,
+        spec.wait,
+        spec.prune,
+        spec.deletionPolicy,
+      ]),
+      stages.map((stage, index) => [
+        { name: `linkerd-${stage}`, namespace: 'flux-system' },
+        `./clusters/prod/linkerd/${stage}`,
+        index === 0 ? undefined : [{ name: `linkerd-${stages[index - 1]}` }],
+        { kind: 'GitRepository', name: 'fleet' },
+        true,
+        true,
+        stage.includes('-') ? undefined : 'Orphan',
+      ]),
+    );
+    assert.equal(checkTree(folder, [CREDENTIALS, values].flat(), { ...OMIT, ...FLUX }).changes, []);
+  }
+});
+
+test('the source may name its namespace, and the tree may be the whole repository', () => {
+  const folder = inRepository('.');
+  write(folder, {}, { flux: 'mesh/fleet.v2' });
+  const [{ metadata, spec }] = fluxObjects(folder);
+  assert.equal([metadata.namespace, spec.sourceRef.name, spec.path], ['mesh', 'fleet.v2', './crds']);
+  assert.match(problemsOf(() => write(folderWith(), {}, FLUX))[0].message, 'path in its repository');
+});
+
+test('writing some stages keeps the whole chain, and needs the option', () => {
+  const folder = inRepository();
+  write(folder, VIZ, FLUX);
+  assert.equal(write(folder, VIZ, { ...FLUX, stages: ['components'] }).changes, []);
+  assert.match(problemsOf(() => write(folder, VIZ, { stages: ['components'] }))[0].message, 'written with --flux');
+  assert.match(messagesOf(write(folder, VIZ)), 'flux/ goes');
+  assert.equal(filesIn(folder), filesIn(written(VIZ)));
+});
+
+test('a root that Flux may be applying keeps its stages until the user deletes it', () => {
+  const folder = inRepository();
+  write(folder);
+  assert.match(problemsOf(() => write(folder, VIZ, FLUX))[0].message, 'To hand over');
+  const result = write(folder, {}, FLUX);
+  assert.ok(result.hasRoot);
+  assert.match(messagesOf(result), 'To hand over');
+  rmSync(join(folder, 'kustomization.yaml'));
+  assert.is(messagesOf(write(folder, {}, FLUX)), '');
+  assert.ok(fluxObjects(folder).every(({ kind }) => kind === 'Kustomization'));
+});
+
+test.run();
