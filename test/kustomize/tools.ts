@@ -38,7 +38,7 @@ export const build = (folder, ...flags) => readYaml(tool(folder, 'kustomize', 'b
 
 /** Makes the folder a repository, and commits what `git add` takes. */
 export function commitAll(folder) {
-  tool(folder, 'git', 'init', '--quiet');
+  tool(folder, 'git', 'init', '--quiet', '--initial-branch=master');
   tool(folder, 'git', 'add', '--all');
   tool(folder, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Test');
 }

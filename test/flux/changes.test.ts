@@ -1,0 +1,127 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { presets, render } from '../../src/index.js';
+import { writeTree } from '../../src/node/index.js';
+import { pathOf } from '../cluster/support/live-mesh.js';
+import { faultsWhile, withoutOutage } from '../cluster/support/pod-loop.js';
+import { filesIn } from '../kustomize/support.js';
+import { commitAll, tool } from '../kustomize/tools.js';
+import { folderWith } from '../support/command-line.js';
+import { CREDENTIALS } from '../support/credentials.js';
+import { withFlux } from './support/flux.js';
+
+const VIZ = { viz: { enabled: true } };
+const MULTICLUSTER = { multicluster: { enabled: true, gateway: { serviceType: 'LoadBalancer' } } };
+
+/** What `flux bootstrap` makes, with variable substitution switched on in every Kustomization below it. */
+const BOOTSTRAP = {
+  apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+  kind: 'Kustomization',
+  metadata: { name: 'flux-system', namespace: 'flux-system' },
+  spec: {
+    sourceRef: { kind: 'GitRepository', name: 'flux-system' },
+    path: './clusters/prod',
+    interval: '10m',
+    prune: true,
+    patches: [
+      {
+        target: { kind: 'Kustomization' },
+        patch: JSON.stringify([{ op: 'add', path: '/spec/postBuild', value: { substitute: { cluster: 'prod' } } }]),
+      },
+    ],
+  },
+};
+
+const nameOf = ({ kind, metadata }) => `${kind} ${metadata.name}`;
+const objectsOf = (layers) => render([CREDENTIALS, ...layers]).stages.flatMap(({ manifests }) => manifests);
+
+/** `push` writes the tree, lets `edit` change it, commits it with its throw-away keys, and waits for Flux. */
+async function withInstall(edit, action) {
+  const repository = folderWith();
+  const tree = join(repository, 'clusters/prod/linkerd');
+  tool(repository, 'git', 'init', '--quiet', '--initial-branch=master');
+  function commit(layers) {
+    const { stages } = writeTree(tree, [CREDENTIALS, ...layers], { flux: 'flux-system' });
+    edit(tree);
+    tool(repository, 'git', 'add', '--force', '.');
+    commitAll(repository);
+    return stages.length + 1;
+  }
+  const count = commit([]);
+  await withFlux(repository, async (mesh) => {
+    await mesh.create(BOOTSTRAP);
+    await mesh.synced(count);
+    await action(mesh, (layers) => mesh.synced(commit(layers)));
+  });
+}
+
+test('default, HA, viz on, viz off and back: every pod is meshed, and nothing of the user is lost', () =>
+  withInstall(
+    () => {},
+    async (mesh, push) => {
+      const live = (object) => mesh.cluster.api('GET', pathOf(object));
+      const injector = objectsOf([]).find(({ kind }) => kind === 'MutatingWebhookConfiguration');
+      const { uid } = (await live(injector)).metadata;
+      async function change(layers, failurePolicy) {
+        await withoutOutage(mesh, () => push(layers));
+        const { metadata, webhooks } = await live(injector);
+        assert.equal([metadata.uid, webhooks[0].failurePolicy], [uid, failurePolicy]);
+      }
+
+      await change([presets.ha], 'Fail');
+      await change([presets.ha, VIZ, MULTICLUSTER], 'Fail');
+      const prometheus = objectsOf([VIZ]).find((object) => nameOf(object) === 'ConfigMap prometheus-config');
+      assert.match(JSON.stringify(prometheus.data), /\$[{$]/);
+      assert.equal((await live(prometheus)).data, prometheus.data);
+
+      const usersOwn = [
+        { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'mine', namespace: 'linkerd-viz' } },
+        {
+          apiVersion: 'multicluster.linkerd.io/v1alpha3',
+          kind: 'Link',
+          metadata: { name: 'mine', namespace: 'linkerd-multicluster' },
+          spec: { targetClusterName: 'mine' },
+        },
+      ];
+      for (const object of usersOwn) await mesh.create(object);
+      await change([presets.ha], 'Fail');
+      await change([], 'Ignore');
+      for (const object of usersOwn) assert.not.ok((await live(object)).metadata.deletionTimestamp);
+
+      const rendered = objectsOf([]).map(nameOf);
+      const left = async () => (await mesh.objects()).map(nameOf).filter((name) => !rendered.includes(name));
+      assert.equal((await left()).sort(), [
+        'CustomResourceDefinition links.multicluster.linkerd.io',
+        'MutatingWebhookConfiguration linkerd-tap-injector-webhook-config',
+        'Namespace linkerd-multicluster',
+        'Namespace linkerd-viz',
+      ]);
+
+      // The list of Kustomizations is lost, and the control plane stays.
+      await withoutOutage(mesh, async () => {
+        await mesh.cluster.api('DELETE', pathOf(BOOTSTRAP));
+        await mesh.synced(0);
+      });
+      const present = (await mesh.objects()).map(nameOf);
+      assert.equal(
+        rendered.filter((name) => !present.includes(name)),
+        [],
+      );
+    },
+  ));
+
+function stripMarks(tree) {
+  for (const [file, text] of Object.entries(filesIn(tree))) {
+    writeFileSync(join(tree, file), text.replace(/^.*fluxcd\.io\/prune.*\n/m, ''));
+  }
+}
+
+test('without the marks, the same move to HA leaves pods unmeshed', () =>
+  withInstall(stripMarks, async (mesh, push) => {
+    const { faults } = await faultsWhile(mesh, () => push([presets.ha]));
+    assert.ok(faults.includes('A pod in default has no proxy'));
+  }));
+
+test.run();
