@@ -133,6 +133,7 @@ properties:
     properties:
       enabled: {type: boolean, description: "Render its Issuers and Certificates, and have it fill in each caBundle."}
       issuerRef: {$ref: "#/definitions/issuerRef", description: "What signs the identity issuer. Its root must be among the trust anchors."}
+      restrictIssuer: {type: boolean, description: "Render an admission policy that lets only the control plane's namespace use issuerRef. If unset, only the default ClusterIssuer gets one."}
       issuerDuration: {type: string, format: duration, description: How long each identity issuer lasts.}
       issuerRenewBefore: {type: string, format: duration, description: How long before its end it is replaced. Keep this above identity.issuer.issuanceLifetime.}
       webhookIssuerRef:
@@ -414,7 +415,7 @@ definitions:
   proxyResources:
     $ref: "shared#/definitions/resources"
     properties:
-      cores: {$ref: "shared#/definitions/count", description: A fixed number of worker threads for this proxy.}
+      cores: {$ref: "shared#/definitions/count", x-null: 0, description: A fixed number of worker threads for this proxy.}
   protocolSettings:
     type: object
     x-removable: true

@@ -23,6 +23,7 @@ export const lazyModules = (): string[] => [
   'src/stages/customize/customize.ts',
   'src/stages/images.ts',
   'src/stages/render.ts',
+  'src/stages/shared-namespace.ts',
   'src/stages/stage.ts',
   'src/stages/third-party-stage.ts',
   'src/stages/secrets.ts',

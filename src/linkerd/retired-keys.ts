@@ -1,4 +1,4 @@
-import { isEmpty, isTrue, type Tree } from '../tree.js';
+import { isEmpty, isTrue, type Tree, valueAt } from '../tree.js';
 import { INSTALL_GATEWAY_API } from './gateway-api.js';
 
 /** A key that Linkerd's charts once had, or that has no meaning without Helm. */
@@ -90,6 +90,11 @@ export const RETIRED_KEYS: readonly RetiredKey[] = [
     paths: 'installGatewayAPI enableHttpRoutes enableTlsRoutes enableTcpRoutes',
     advice: `Gateway API's CRDs belong to their own project. Install them with: ${INSTALL_GATEWAY_API}`,
     refused: isTrue,
+  },
+  {
+    paths: 'proxy.tracing.enable',
+    advice: "Parts of 2.19's chart read it by mistake. proxy.tracing.enabled alone is enough.",
+    refused: (value, given) => isTrue(value) && valueAt(given, ['proxy', 'tracing', 'enabled']) !== true,
   },
   { paths: 'proxy.disableIdentity', advice: 'Every proxy has an identity.', refused: isTrue },
   {

@@ -82,6 +82,16 @@ test("viz's dashboard serves the UI, and its Prometheus scrapes both pods", () =
   assert.equal(jobs.at(-1).kubernetes_sd_configs, [{ role: 'pod', namespaces: { names: ['linkerd-jaeger'] } }]);
 });
 
+test("scrape jobs of the user's own do not take the place of jaeger's, unless by its name", () => {
+  const lastJobsWith = (job_name) => {
+    const manifests = manifestsOf([on({}, VIZ), { viz: { prometheus: { scrapeConfigs: [{ job_name }] } } }]);
+    const [config] = readYaml(find(manifests, 'ConfigMap', 'prometheus-config').data['prometheus.yml']);
+    return config.scrape_configs.slice(-2).map((job) => job.job_name);
+  };
+  assert.equal(lastJobsWith('own'), ['own', 'linkerd-tracing']);
+  assert.equal(lastJobsWith('linkerd-tracing'), ['linkerd-proxy', 'linkerd-tracing']);
+});
+
 test('each port admits those who need it', () => {
   const manifests = jaegerOf({}, VIZ);
   const servers = manifests.filter(({ kind }) => kind === 'Server').map(({ metadata }) => metadata.name);

@@ -3,6 +3,7 @@ import { isEmpty, valueAt } from '../../src/tree.js';
 
 const isSet = (values, ...paths) => paths.some((path) => !isEmpty(valueAt(values, path.split('.'))));
 const isOlderThan = (tag, { linkerdVersion }) => linkerdVersion.localeCompare(tag, 'en', { numeric: true }) < 0;
+const isAllBlank = (map) => !isEmpty(map) && Object.values(map).every(isEmpty);
 const onlyWeHaveIt = ({ helm }) => helm === undefined;
 
 /** Whether the last part of a field's path is a key of one of these maps. */
@@ -50,6 +51,11 @@ export const ALLOWED = [
     when: ({ tree, path, ours }) => ours === undefined && !(path.includes('/image/') && isOlderThan('edge-26', tree)),
   },
   {
+    subject: '`linkerd-config`',
+    at: /^ConfigMap\/linkerd-config \/data\/values\/proxyInjector\/timeoutSeconds$/,
+    when: (found) => onlyWeHaveIt(found) && found.ours === '10',
+  },
+  {
     subject: '`commonLabels`',
     at: / \/metadata\/labels\//,
     when: (found) => onlyWeHaveIt(found) && isKeyOf(found.path, found.values.commonLabels),
@@ -63,5 +69,114 @@ export const ALLOWED = [
     subject: 'pod annotations',
     at: /^Deployment\/linkerd-proxy-injector \/spec\/template\/metadata\/annotations\//,
     when: ({ values, path }) => isKeyOf(path, values.identity?.podAnnotations, values.proxyInjector?.podAnnotations),
+  },
+  {
+    subject: 'pod annotations',
+    at: /^Deployment\/\S+ \/spec\/template\/metadata\/annotations\/(?!.*(inject|inbound-p|enable-gateway))/,
+    when: ({ object, values, path }) =>
+      object.endsWith(`/${values.gateway?.name ?? 'linkerd-gateway'}`) && isKeyOf(path, values.podAnnotations),
+  },
+  {
+    subject: 'pod annotations',
+    at: /^Deployment\/(metrics-api|tap|tap-injector|web) .*\/safe-to-evict$/,
+    when: ({ values, path }) => isKeyOf(path, values.podAnnotations),
+  },
+  {
+    subject: 'scheduling',
+    at: /^(CronJob\/linkerd-heartbeat|Deployment\/(prometheus|linkerd-local-service-mirror)) .*\/affinity\/nodeAffinity\//,
+    when: (found) => onlyWeHaveIt(found) && isSet(found.values, 'nodeAffinity'),
+  },
+  {
+    subject: 'scheduling',
+    at: /^Deployment\/.*\/containers\/(pause|service-mirror|controller)\/imagePullPolicy$/,
+    when: (found) => onlyWeHaveIt(found) && JSON.stringify(found.values).includes(`ullPolicy":"${found.ours}"`),
+  },
+  {
+    subject: '`resources`',
+    at: /^Deployment\/(linkerd-local-service-mirror|controller-.*) .*\/resources\//,
+    when: ({ values }) => /"(cpu|memory|ephemeral-storage)":(\{|null)/.test(JSON.stringify(values)),
+  },
+  {
+    subject: '`resources`',
+    at: /\/config\.linkerd\.io\/proxy-ephemeral-storage-(request|limit)$/,
+    when: onlyWeHaveIt,
+  },
+  {
+    subject: 'strategies',
+    at: /\/spec\/(strategy|updateStrategy)\/rollingUpdate\//,
+    when: ({ values, ours }) =>
+      ours === undefined && /Recreate|OnDelete/.test((values.deploymentStrategy ?? values.updateStrategy)?.type),
+  },
+  {
+    subject: 'null',
+    at: / error$/,
+    when: ({ helm }) => /nil pointer|wrong type for value|<nil>/.test(helm),
+  },
+  {
+    subject: 'null',
+    at: /\/linkerd-proxy\/securityContext\//,
+    when: (found) => onlyWeHaveIt(found) && isAllBlank(found.values.proxy?.securityContext),
+  },
+  {
+    subject: 'null',
+    at: /^(PersistentVolumeClaim\/prometheus $|Deployment\/prometheus .*\/(strategy|volumes\/data)\/)/,
+    when: ({ values }) => isAllBlank(values.prometheus?.persistence),
+  },
+  {
+    subject: '`linkerd-config`',
+    at: /^ConfigMap\/linkerd-config \/data\/values\/identity\/issuer\/tls\/crtPEM$/,
+    when: ({ values }) => values.identity.issuer.scheme === 'kubernetes.io/tls',
+  },
+  {
+    subject: '`controller.tracing`',
+    at: /^control-plane error$/,
+    when: ({ values }) =>
+      values.controller?.tracing?.enabled &&
+      isSet(values, 'destinationController.additionalEnv', 'destinationController.experimentalEnv'),
+  },
+  {
+    subject: '`controller.tracing`',
+    at: /^Deployment\/linkerd-destination .*\/containers\/destination\/(args|env\/undefined)/,
+    when: ({ helm, ours }) => String(helm ?? ours).startsWith('-trace-collector='),
+  },
+  {
+    subject: '`cni.repairController.enableSecurityContext`',
+    at: /^DaemonSet\/linkerd-cni .*\/repair-controller\/(?!securityContext)/,
+    when: (found) => onlyWeHaveIt(found) && [false, null].includes(found.values.repairController.enableSecurityContext),
+  },
+  {
+    subject: '`cni.portsToRedirect`',
+    at: /\/ports-to-redirect\//,
+    when: ({ values }) => String(values.portsToRedirect).includes('-'),
+  },
+  {
+    subject: 'Prometheus',
+    at: /^Deployment\/prometheus .*\/prometheus\/args\//,
+    when: ({ helm, ours }) => ours === `${helm}=0` || /^--log\.level=(trace|warning|fatal|panic)$/.test(helm),
+  },
+  {
+    subject: 'Prometheus',
+    at: /^PersistentVolumeClaim\/prometheus \/spec\/accessModes\/0$/,
+    when: ({ values }) => !values.prometheus.persistence.accessMode,
+  },
+  {
+    subject: 'older releases',
+    at: /_TRACE_COLLECTOR_SVC_NAME\/value$/,
+    when: ({ tree }) => isOlderThan('edge-26.8', tree) && isSet(tree, 'identityTrustDomain'),
+  },
+  ...[
+    /\/(volumes|volumeMounts)\/linkerd-podinfo\//,
+    /\/honorTimestamps$/,
+    /\/healthCheckNodePort$/,
+    /^CustomResourceDefinition\/.*\/apiVersi?on\/type$/,
+    /^ConfigMap\/prometheus-config .*\/scrape_configs\/[2-4]\/relabel_configs\//,
+    /^(Server|AuthorizationPolicy)\/(linkerd-admin|controller|local-service-mirror) $/,
+    /^Server\/service-mirror \/spec\/podSelector\//,
+    /\/containers\/pause\/image$/,
+  ].map((at) => ({ subject: 'older releases', at, when: ({ tree }) => isOlderThan('edge-26', tree) })),
+  {
+    subject: "multicluster's budgets",
+    at: /^PodDisruptionBudget\/controller-\S+ $/,
+    when: ({ values }) => !values.enablePodAntiAffinity !== !values.controllerDefaults?.enablePodAntiAffinity,
   },
 ];

@@ -11,6 +11,12 @@ const LIST_FORMATS = ['port-list', 'cidr-list'];
 const at = (values, path) => valueAt(values, path.split('.'));
 const withValue = (values, path, value) => mergeLayers([values, nest(path.split('.'), value)]);
 
+function without(values, path) {
+  const [copy, keys] = [structuredClone(values), path.split('.')];
+  delete valueAt(copy, keys.slice(0, -1))?.[keys.at(-1)];
+  return copy;
+}
+
 /** Helm's charts take a list of ports or networks only as one text. */
 function withListsAsText(values) {
   return PLACES.filter(({ schema }) => LIST_FORMATS.includes(schema.format)).reduce((tree, { path }) => {
@@ -34,8 +40,11 @@ function withFollowersSet(values) {
     !isEmpty(at(tree, path)) || (at(tree, path) === null && /^viz.*nodeSelector$/.test(path));
   return FOLLOWERS.reduce((tree, [keys, sources]) => {
     const source = codeIn(sources).find((path) => isSet(tree, path));
-    const unset = source ? paths.filter((path) => names(keys, path) && !isSet(tree, path)) : [];
-    return unset.reduce((result, path) => withValue(result, path, at(tree, source)), tree);
+    const unset = paths.filter((path) => sources.startsWith('`') && names(keys, path) && !isSet(tree, path));
+    return unset.reduce(
+      (result, path) => (source ? withValue(result, path, at(tree, source)) : without(result, path)),
+      tree,
+    );
   }, values);
 }
 

@@ -23,6 +23,10 @@ const ALIKE = [
   [{ proxyInjector: { timeoutSeconds: null } }, {}],
   [{ identity: { livenessProbe: { timeoutSeconds: 0 } } }, { identity: { livenessProbe: { timeoutSeconds: null } } }],
   [{ proxyInit: { ignoreInboundPorts: 0 } }, { proxyInit: { ignoreInboundPorts: null } }],
+  [
+    { proxy: { cores: 4 }, identityProxyResources: { cores: null } },
+    { proxy: { cores: 4 }, identityProxyResources: { cores: 0 } },
+  ],
   [{ proxyInit: { runAsUser: null } }, { proxyInit: { runAsUser: 0 } }],
   [{ viz: { dashboard: { UID: 0, GID: 0 } }, jaeger: { collector: { UID: 0, GID: 0 } } }, {}],
   [{ viz: { tap: { resources: { cpu: { limit: 0 } }, proxy: { resources: { memory: { request: 0 } } } } } }, {}],
@@ -80,6 +84,7 @@ test('numbers that the injector would garble are refused, unless CNI makes linke
     ['proxy.uid', 'proxy.gid', 'proxyInit.closeWaitTimeoutSecs'],
   );
   assert.equal(errorsOf([large, { cniEnabled: true }]), []);
+  assert.equal(errorsOf({ cniEnabled: true, proxyInit: { closeWaitTimeoutSecs: 60 } }), []);
   assert.equal(errorsOf({ proxy: { uid: 999999 } }), []);
 });
 

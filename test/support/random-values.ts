@@ -17,7 +17,11 @@ const isDrawn = (schema, path) => !UNDRAWN_FORMATS.includes(schema.format) && !U
 
 function samplesAt(schema, path) {
   const byPath = SAMPLES_BY_PATH.find(([pattern]) => pattern.test(path.join('.')))?.[1];
-  return byPath ?? SAMPLES_BY_FORMAT[schema.format] ?? schema.enum?.filter((choice) => choice !== '');
+  return (
+    byPath?.filter((sample) => !(sample < schema.minimum)) ??
+    SAMPLES_BY_FORMAT[schema.format] ??
+    schema.enum?.filter((choice) => choice !== '')
+  );
 }
 
 /** Every place beneath a schema that can be set in one step. A map of declared keys is a `branch`. */

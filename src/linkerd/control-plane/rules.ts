@@ -23,10 +23,11 @@ const ports: Rule<RootValues> = ({ proxy }) => {
   });
 };
 
-const identities: Rule<RootValues> = ({ proxy, proxyInit, controllerUID }) => {
+const identities: Rule<RootValues> = ({ proxy, proxyInit, cniEnabled, controllerUID }) => {
   const runAsUser = proxy.securityContext?.runAsUser;
   return [
-    proxyInit.closeWaitTimeoutSecs &&
+    !cniEnabled &&
+      proxyInit.closeWaitTimeoutSecs &&
       !proxyInit.runAsRoot &&
       error(
         'proxyInit.runAsRoot',

@@ -18,22 +18,13 @@ function forProxies({ namespace, clusterDomain, collector }: JaegerValues, { val
   return { proxy: { tracing: { enabled: true, collector: ours } } };
 }
 
-function forViz({ namespace, clusterDomain, jaeger }: JaegerValues): Values {
-  const scrapeJob = {
-    job_name: 'linkerd-tracing',
-    kubernetes_sd_configs: [{ role: 'pod', namespaces: { names: [namespace] } }],
-    relabel_configs: [
-      { action: 'keep', source_labels: ['__meta_kubernetes_pod_container_port_name'], regex: 'metrics' },
-      { action: 'replace', source_labels: ['__meta_kubernetes_pod_container_name'], target_label: 'component' },
-    ],
-  };
-  const ui = jaeger.enabled ? { jaegerUrl: `jaeger.${namespace}.svc.${clusterDomain}:16686` } : {};
-  return { viz: { ...ui, prometheus: { scrapeConfigs: [scrapeJob] } } };
-}
+const forViz = ({ namespace, clusterDomain }: JaegerValues): Values => ({
+  viz: { jaegerUrl: `jaeger.${namespace}.svc.${clusterDomain}:16686` },
+});
 
 const provides = (values: JaegerValues, install: Install): Values => ({
   ...forProxies(values, install),
-  ...(install.publicValues.viz && forViz(values)),
+  ...(install.publicValues.viz && values.jaeger.enabled && forViz(values)),
 });
 
 export const jaeger = chartModule(CHART, { context, rules: RULES, provides });

@@ -1,6 +1,6 @@
 import { type Labels, workloadLabels } from '../../proxy/pod-metadata.js';
 import type { VizValues } from '../../values/types.js';
-import type { Part } from '../install.js';
+import type { Install, Part } from '../install.js';
 import { type Workloads, workloadsOf } from './workloads.js';
 
 export interface Context extends VizValues {
@@ -42,13 +42,33 @@ function ownHosts({ namespace, clusterDomain }: VizValues): string {
   return `^(${hosts.map((host) => host.replace(/[.[\]]/g, '\\$&')).join('|')})(:\\d+)?$`;
 }
 
+const TRACING_JOB = 'linkerd-tracing';
+
+/** The user's jobs, and one for the jaeger extension's pods unless they have their own of that name. */
+function addedJobs(
+  { scrapeConfigs = [] }: VizValues['prometheus'],
+  { publicValues: { jaeger } }: Install,
+): typeof scrapeConfigs {
+  if (!jaeger || scrapeConfigs.some((job) => job.job_name === TRACING_JOB)) return scrapeConfigs;
+  const tracing = {
+    job_name: TRACING_JOB,
+    kubernetes_sd_configs: [{ role: 'pod', namespaces: { names: [jaeger.namespace] } }],
+    relabel_configs: [
+      { action: 'keep', source_labels: ['__meta_kubernetes_pod_container_port_name'], regex: 'metrics' },
+      { action: 'replace', source_labels: ['__meta_kubernetes_pod_container_name'], target_label: 'component' },
+    ],
+  };
+  return [...scrapeConfigs, tracing];
+}
+
 export const bundledPrometheusUrl = ({ namespace, clusterDomain }: VizValues): string =>
   `http://prometheus.${namespace}.svc.${clusterDomain}:9090`;
 
-export function context(part: Part<VizValues>): Context {
+export function context(part: Part<VizValues>, install: Install): Context {
   const { values } = part;
   return {
     ...values,
+    prometheus: { ...values.prometheus, scrapeConfigs: addedJobs(values.prometheus, install) },
     workloads: workloadsOf(part),
     namespaceLabel: { namespace: values.namespace },
     namespaceAnnotations: { 'viz.linkerd.io/external-prometheus': values.prometheusUrl || undefined },
