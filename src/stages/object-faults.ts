@@ -31,16 +31,23 @@ function textFault(object: Tree, path: Path, isNeeded: boolean): ObjectFault | u
   return typeof value === 'string' ? undefined : { path, predicate: 'must be text. Put it in quotes.' };
 }
 
-/** The first thing that keeps a value from being a Kubernetes object. */
+/** The first thing that keeps a value from naming a Kubernetes object. */
 export function identityFault(object: unknown): ObjectFault | undefined {
   if (!isTree(object)) return { path: [], predicate: 'must be a Kubernetes object.' };
+  return (
+    textFault(object, ['apiVersion'], true) ??
+    textFault(object, ['kind'], true) ??
+    textFault(object, ['metadata', 'name'], true) ??
+    textFault(object, ['metadata', 'namespace'], false)
+  );
+}
+
+/** The same, or the first label or annotation that is not text. */
+export function objectFault(object: unknown): ObjectFault | undefined {
   const marks = ['labels', 'annotations'].flatMap((map) =>
     Object.keys(valueAt(object, ['metadata', map]) ?? {}).map((key) => ['metadata', map, key]),
   );
-  return [
-    ...[['apiVersion'], ['kind'], ['metadata', 'name']].map((path) => textFault(object, path, true)),
-    ...[['metadata', 'namespace'], ...marks].map((path) => textFault(object, path, false)),
-  ].find((fault) => fault !== undefined);
+  return identityFault(object) ?? marks.map((path) => textFault(object as Tree, path, false)).find(Boolean);
 }
 
 export const isManifest = (object: unknown): object is Manifest => identityFault(object) === undefined;

@@ -3,11 +3,11 @@ import { type Manifest, nameOf } from '../manifest.js';
 import { type Problem, refuseErrors } from '../problems.js';
 import { dotted } from '../values/fault.js';
 import { readYaml } from '../yaml/read.js';
-import { holdsPrivateKey, identityFault, visiblePart } from './object-faults.js';
+import { holdsPrivateKey, objectFault, visiblePart } from './object-faults.js';
 import { adminMayApply } from './roles.js';
 
 function complaintAbout(object: unknown, { appliedBy, part }: PlannedStage): string | undefined {
-  const fault = identityFault(object);
+  const fault = objectFault(object);
   if (fault?.path.length === 0) return 'This template yields something that is not a Kubernetes object.';
   if (fault) return `This template yields an object whose ${dotted(fault.path)} ${fault.predicate}`;
   const manifest = object as Manifest;

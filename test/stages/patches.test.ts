@@ -111,7 +111,7 @@ const FAULTS = [
   [patching(DESTINATION, operation('set', '/spec', 1)), 'patches.0.patch', 'needs an op'],
   [patching(DESTINATION, operation('add', '/__proto__/a', 1)), 'patches.0.patch', 'cannot be applied'],
   [patching(DESTINATION, operation('remove', '/metadata/name')), 'patches.0.patch', 'metadata.name is missing'],
-  [patching(DESTINATION, { metadata: { labels: { a: 1 } } }), 'patches.0.patch', 'must be text'],
+  [patching(DESTINATION, { metadata: { labels: { a: 1 } } }), 'patches.0', 'must be text'],
   [patching(DESTINATION, { spec: { template: [] } }), 'patches.0.patch', 'is a map there'],
   [patching(DESTINATION, { spec: { $patch: 'drop' } }), 'patches.0.patch', 'merge, replace or delete'],
   [

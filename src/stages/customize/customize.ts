@@ -3,11 +3,11 @@ import type { PlannedStage } from '../../install/stage-plan.js';
 import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import { refuseErrors } from '../../problems.js';
 import { type Path, type Tree, valueAt } from '../../tree.js';
-import { error, type Fault } from '../../values/fault.js';
+import { dotted, error, type Fault } from '../../values/fault.js';
 import type { RootValues } from '../../values/types.js';
 import { documentsIn, documentText, manifestsIn } from '../documents.js';
 import type { Draft } from '../drafts.js';
-import { holdsPrivateKey, identityFault, visiblePart } from '../object-faults.js';
+import { holdsPrivateKey, objectFault, visiblePart } from '../object-faults.js';
 import { isNamespaced } from '../roles.js';
 import { copyOf, type Entry, Unusable } from './entry.js';
 import { applyPatch } from './patches.js';
@@ -19,7 +19,7 @@ const renderedEntries = (stage: Draft): Entry[] =>
 /** As under Helm, an object without a namespace goes into the control plane's. */
 function extraEntry(object: Tree, at: Path, { namespace, commonLabels }: RootValues): Entry {
   if (object.kind === 'List') throw new Unusable(at, 'is a List. Give each of its items on its own.');
-  const fault = identityFault(object);
+  const fault = objectFault(object);
   if (fault) throw new Unusable([...at, ...fault.path], fault.predicate);
   if (holdsPrivateKey(visiblePart(object)))
     throw new Unusable(at, "holds a private key, which may stand only in a Secret's data.");
@@ -29,6 +29,19 @@ function extraEntry(object: Tree, at: Path, { namespace, commonLabels }: RootVal
   if (scope !== undefined) metadata.namespace = scope ? metadata.namespace || namespace : undefined;
   if (Object.keys(commonLabels ?? {}).length > 0) metadata.labels = { ...commonLabels, ...metadata.labels };
   return { manifest, original: { apiVersion, kind, metadata: copyOf(metadata) }, changedBy: at };
+}
+
+/** Looked for once all patches are in, as a look after each would take the square of their number. */
+function resultFaults({ manifest, changedBy }: Entry): Fault[] {
+  const fault = changedBy && objectFault(manifest);
+  if (!fault) return [];
+  return [
+    error(
+      changedBy,
+      `is the last to change ${nameOf(manifest)}, whose ${dotted(fault.path)} ${fault.predicate}`,
+      'patch',
+    ),
+  ];
 }
 
 function twinFaults(entries: readonly Entry[]): Fault[] {
@@ -88,7 +101,7 @@ export function customize(
   eachOf('extraObjects', extraObjects, (object, at) => entries.push(extraEntry(object, at, values)));
   eachOf('patches', patches, (patch, at) => applyPatch(patch, at, entries));
   const kept = entries.filter(({ isDeleted }) => !isDeleted);
-  refuseErrors(locate([...faults, ...twinFaults(kept)]));
+  refuseErrors(locate([...faults, ...kept.flatMap(resultFaults), ...twinFaults(kept)]));
 
   const placement = new Placement(drafts, kept);
   const placed = new Map(kept.map((entry) => [entry, placement.stageOf(entry)]));
