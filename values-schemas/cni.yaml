@@ -32,8 +32,7 @@ properties:
   privileged: {type: boolean, description: "Run the installer as a privileged container, as SELinux nodes need."}
   resources: {$ref: "shared#/definitions/resources", description: The installer's requests and limits.}
   extraInitContainers:
-    type: array
-    items: {type: object}
+    $ref: "shared#/definitions/containers"
     description: Containers to run before the installer, for instance to wait for the node's own network plugin.
   podLabels: {$ref: "shared#/definitions/labels", x-reserved: [k8s-app, linkerd.io/cni-resource], description: Labels for the plugin's pods.}
   podAnnotations: {$ref: "shared#/definitions/annotations", description: Annotations for the plugin's pods.}

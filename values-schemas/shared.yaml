@@ -31,7 +31,7 @@ definitions:
   annotations:
     type: object
     propertyNames: {format: annotation-key}
-    additionalProperties: {type: string}
+    additionalProperties: {type: string, format: annotation-value}
 
   pullSecrets:
     type: array
@@ -83,6 +83,8 @@ definitions:
         name: {type: string, format: env-name, description: The variable's name.}
         value: {type: string, description: Its text. Kubernetes replaces $(NAME) with an earlier variable.}
         valueFrom: {type: object, description: "Where to read it from instead, as in a container's env."}
+
+  containers: {type: array, items: {type: object, x-kubernetes: Container}}
 
   nodeSelector: {$ref: "#/definitions/labels", description: Labels that a node must have to run the pods.}
   nodeAffinity:
@@ -166,7 +168,7 @@ definitions:
     description: The pace of a rolling update.
     properties:
       maxUnavailable: {$ref: "#/definitions/countOrPercent", description: "Pods that may be down at once, as a number or a percentage."}
-      maxSurge: {$ref: "#/definitions/countOrPercent", description: "Extra pods that may run meanwhile, as a number or a percentage."}
+      maxSurge: {$ref: "#/definitions/countOrPercent", format: surge, description: "Extra pods that may run meanwhile, as a number or a percentage."}
 
   # The certificate of a server that the API server calls. Chart.yaml lists these under `webhooks`.
   webhook:

@@ -35,7 +35,7 @@ properties:
     description: The proxy through which other clusters reach this one's Services.
     properties:
       enabled: {type: boolean, description: Render the gateway. Clusters whose pods can reach each other need none.}
-      name: {type: string, format: dns-label, description: "The name of its Deployment, Service and ServiceAccount."}
+      name: {type: string, format: service-name, description: "The name of its Deployment, Service and ServiceAccount."}
       replicas: {$ref: "shared#/definitions/removableCount", description: How many pods to run.}
       port: {$ref: "shared#/definitions/port", x-inherits: proxy.ports.inbound, x-conflict: warning, description: The port that takes other clusters' traffic.}
       nodePort: {$ref: "#/definitions/nodePort", description: The node port for that traffic. Empty lets Kubernetes choose.}

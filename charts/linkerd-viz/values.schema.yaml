@@ -127,8 +127,8 @@ properties:
           properties:
             name: {type: string, format: dns-label, description: A name for the volume.}
             configMap: {$ref: "shared#/definitions/name", description: A ConfigMap in viz's namespace.}
-            subPath: {type: string, description: "One of its keys, which also names the file."}
-      sidecarContainers: {$ref: "#/definitions/entries", description: More containers for its pod. The volume `data` holds its database.}
+            subPath: {type: string, format: relative-path, description: "One of its keys, which also names the file."}
+      sidecarContainers: {$ref: "shared#/definitions/containers", description: More containers for its pod. The volume `data` holds its database.}
       persistence:
         description: Keeps its data in a PersistentVolumeClaim. Unset, the data goes with the pod.
         properties:

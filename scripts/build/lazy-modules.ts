@@ -28,6 +28,7 @@ export const lazyModules = (): string[] => [
   'src/stages/third-party-stage.ts',
   'src/stages/secrets.ts',
   'src/stages/sync-waves.ts',
+  'src/values/kubernetes/faults.ts',
 ];
 
 /** The program loads these by the command's name. */

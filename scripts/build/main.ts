@@ -4,6 +4,7 @@ import { argumentsOf, type SourceValues } from '../../src/compiler/compile-chart
 import { bundle } from './bundle.js';
 import { chartModules, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
 import { templateChecks } from './checked-templates.js';
+import { kubernetesShapes } from './kubernetes-shapes.js';
 import { resolvedTypes } from './resolved-types.js';
 import { editorSchema, valuesTypes, wholeSchema } from './values-types.js';
 
@@ -25,6 +26,12 @@ generate(
   'extension-format',
   `export const SHARED_DEFINITIONS: Record<string, unknown> = ${parsedJson(sharedDefinitions)};
 export const PARTIAL_ARGUMENTS: Record<string, string[]> = ${parsedJson(argumentsOf(sharedPartials))};`,
+);
+
+generate(
+  'kubernetes-shapes',
+  `import type { Shape } from '../values/kubernetes/shape.js';
+export const SHAPES: Record<string, Shape> = ${parsedJson(await kubernetesShapes())};`,
 );
 
 const { core, extensions } = readCharts();

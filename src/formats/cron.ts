@@ -1,4 +1,6 @@
-const MACRO = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every \S+)$/;
+import { parseDuration } from './units.js';
+
+const MACRO = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly)$/;
 
 const FIELDS = [
   { lowest: 0, highest: 59, names: [] },
@@ -10,6 +12,7 @@ const FIELDS = [
 
 /** Whether a CronJob would take this schedule. */
 export function isCronSchedule(text: string): boolean {
+  if (text.startsWith('@every ')) return parseDuration(text.slice('@every '.length)) !== undefined;
   const fields = text.toLowerCase().trim().split(/\s+/);
   const isValid = ({ lowest, highest, names }: (typeof FIELDS)[number], index: number): boolean => {
     const numberOf = (word: string): number => (names.includes(word) ? names.indexOf(word) + lowest : Number(word));

@@ -3,6 +3,7 @@ import { InputError } from '../problems.js';
 import { isEmpty, valueAt } from '../tree.js';
 import { readYaml } from '../yaml/read.js';
 import { isCronSchedule } from './cron.js';
+import { isImageName, isImageReference, isRepository, TAG } from './images.js';
 import { isAnnotationKey, isDnsLabel, isDnsName, isLabelKey, isLabelValue } from './names.js';
 import { parseAddress, parseCidr } from './networks.js';
 import { parsePorts, portsText } from './ports.js';
@@ -15,24 +16,25 @@ export interface Format {
   readonly canonical: (value: unknown) => unknown;
 }
 
-const TAG = /^\w[\w.-]{0,127}(@sha256:[\da-f]{64})?$/;
-const HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d+)?\//i;
-
 const asGiven = (expected: string, accepts: (text: string) => boolean): Format => ({
   expected,
   canonical: (value) => (accepts(String(value)) ? value : undefined),
 });
 
-const isRepository = (text: string): boolean =>
-  /^[a-z0-9][a-z0-9._/-]*$/.test(text.replace(HOST, '')) && !/\/\/|\/$/.test(text);
+const LARGEST_COUNT = 2 ** 31 - 1;
 
-/** A name that ends in @sha256 takes a digest in place of its tag. */
-const isImageName = (text: string): boolean => isRepository(text.replace(/@sha256$/, ''));
-
-function isImageReference(text: string): boolean {
-  const [name = '', digest = 'sha256:0', ...extra] = text.split('@');
-  return extra.length === 0 && /^\w+:[\da-f]+$/.test(digest) && isRepository(name.replace(/:\w[\w.-]*$/, ''));
+function count(value: unknown): number | undefined {
+  return /^\d+$/.test(String(value)) && Number(value) <= LARGEST_COUNT ? Number(value) : undefined;
 }
+
+const countOrPercent =
+  (highest: number): Format['canonical'] =>
+  (value) => {
+    const percent = count(/^(\d+)%$/.exec(String(value))?.[1]);
+    return percent === undefined ? count(value) : percent <= highest ? `${percent}%` : undefined;
+  };
+
+const goesUp = (path: string): boolean => path.split('/').includes('..');
 
 function isHostPort(text: string): boolean {
   const [, ipv6, host = '', port] = /^(?:\[(.+)\]|(.+?)\.?):(\d+)$/.exec(text) ?? [];
@@ -100,6 +102,10 @@ const PEM: Format = { expected: 'PEM', canonical: (value) => canonicalPem(String
 /** By the name that a schema's `format` gives. An empty string is never held to one. */
 export const FORMATS: Readonly<Record<string, Format>> = {
   'dns-label': asGiven('a DNS label: up to 63 lower-case letters, digits and inner dashes', isDnsLabel),
+  'service-name': asGiven(
+    "a Service's name: a lower-case letter, then up to 62 more, digits and inner dashes",
+    (text) => /^[a-z]/.test(text) && isDnsLabel(text),
+  ),
   'dns-name': asGiven('a DNS name: lower-case letters, digits, inner dashes and dots', isDnsName),
   'namespaced-name': asGiven(
     'NAMESPACE/NAME',
@@ -107,6 +113,7 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   ),
   'label-key': asGiven(`a label key: ${KEY_RULE}`, isLabelKey),
   'annotation-key': asGiven(`an annotation key: ${KEY_RULE}`, isAnnotationKey),
+  'annotation-value': asGiven('text of at most 256 kB', (text) => Buffer.byteLength(text) <= 256_000),
   'label-value': asGiven(
     'a label value: up to 63 letters, digits and inner dashes, underscores and dots',
     isLabelValue,
@@ -114,7 +121,11 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   'env-name': asGiven('a variable name: printable ASCII without =', (text) => /^[ -<>-~]+$/.test(text)),
   'setting-name': asGiven('a name made of letters, digits, dashes and underscores', (text) => /^[\w-]+$/.test(text)),
   'flag-name': asGiven("a flag's name, without its leading dashes", (text) => /^\w[\w.-]*$/.test(text)),
-  'absolute-path': asGiven('a path that starts with /', (text) => text.startsWith('/')),
+  'absolute-path': asGiven('a path that starts with /, and has no ..', (text) => text.startsWith('/') && !goesUp(text)),
+  'relative-path': asGiven(
+    'a path that does not start with /, and has no ..',
+    (text) => !text.startsWith('/') && !goesUp(text),
+  ),
 
   'port-list': { expected: 'ports from 1 to 65535, or ranges of them, such as "25,8000-8010"', canonical: portList },
   cidr: asGiven('a CIDR, such as 10.0.0.0/8', (text) => parseCidr(text) !== undefined),
@@ -134,15 +145,9 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   ),
 
   quantity: { expected: 'a quantity, such as 100m, 2 or 64Mi', canonical: quantity },
-  count: {
-    expected: 'a whole number',
-    canonical: (value) => (/^\d+$/.test(String(value)) ? Number(value) : undefined),
-  },
-  'count-or-percent': {
-    expected: 'a whole number, or a percentage such as 25%',
-    canonical: (value) =>
-      /^\d+$/.test(String(value)) ? Number(value) : /^\d+%$/.test(String(value)) ? value : undefined,
-  },
+  count: { expected: 'a whole number', canonical: count },
+  'count-or-percent': { expected: 'a whole number, or a percentage from 0% to 100%', canonical: countOrPercent(100) },
+  surge: { expected: 'a whole number, or a percentage such as 25%', canonical: countOrPercent(LARGEST_COUNT) },
   duration: asGiven('a duration, such as 20s or 1h30m', (text) => parseDuration(text) !== undefined),
   'proxy-duration': asGiven(
     'a whole number and one unit (ms, s, m, h or d), such as 90s',

@@ -5,6 +5,7 @@ import type { Charts } from '../linkerd/releases/charts.js';
 import { isTree, type Path, type Tree, valueAt } from '../tree.js';
 import { type Fault, firstAtEachPath } from '../values/fault.js';
 import { FORMATS } from '../formats/formats.js';
+import { kubernetesFaults } from '../values/kubernetes/faults.js';
 import { completeChart, inherit, missingValues, type Resolved, withoutSecrets } from '../values/schema/resolve.js';
 import type { PublicValues, RootValues } from '../values/types.js';
 import { webhooksOf, withWebhooks } from './webhooks.js';
@@ -15,6 +16,12 @@ function withIssuerMode(values: RootValues): RootValues {
   if (!certManager.enabled && identity.issuer.scheme === 'linkerd.io/tls') return values;
   const issuer = { ...identity.issuer, scheme: 'kubernetes.io/tls', tls: { crtPEM: '', keyPEM: '' } } as const;
   return { ...values, identity: { ...identity, issuer } };
+}
+
+/** Kubernetes' shapes are loaded only for values that hold one. */
+function complete(...given: Parameters<typeof completeChart>): Resolved {
+  const { values, faults, shaped } = completeChart(...given);
+  return { values, faults: shaped.length > 0 ? [...faults, ...kubernetesFaults(shaped, faults)] : faults };
 }
 
 /** Resolves the user's merged values, chart by chart. The values of a chart that is off are still checked. */
@@ -46,7 +53,7 @@ export function resolveInstall(
   };
 
   const own = Object.fromEntries(Object.entries(given).filter(([key]) => !names.includes(key)));
-  const root = completeChart(controlPlane.values(), own, [], registry, subtrees);
+  const root = complete(controlPlane.values(), own, [], registry, subtrees);
   const parts: [Part, ...Part[]] = [
     finish(controlPlane, { ...root, values: withIssuerMode(root.values as RootValues) }, []),
   ];
@@ -56,7 +63,7 @@ export function resolveInstall(
     const subtree = valueAt(given, [chart.name]);
     const isEnabled = chart === cni ? values.cniEnabled : isTree(subtree) && subtree.enabled === true;
     if (subtree == null && !isEnabled) continue;
-    const completed = completeChart(chart.values(), subtree ?? {}, [chart.name], registry);
+    const completed = complete(chart.values(), subtree ?? {}, [chart.name], registry);
     if (isEnabled) parts.push(finish(chart, completed, [chart.name]));
     else faults.push(completed.faults);
   }

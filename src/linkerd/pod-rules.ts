@@ -15,14 +15,12 @@ export const overruledAnnotations = (given: unknown, path: Path, needed: Labels,
 /** What the API server asks of the `topologySpreadConstraints` of the chart at `prefix`. */
 export function spreadFaults(constraints: readonly SpreadConstraint[] | undefined, prefix: Path): MaybeFault[] {
   const seen = new Set<string>();
-  return (constraints ?? []).flatMap(({ topologyKey, whenUnsatisfiable, minDomains }, index) => {
-    const path = [...prefix, 'topologySpreadConstraints', index];
-    const isRepeated = seen.size === seen.add(`${topologyKey} ${whenUnsatisfiable}`).size;
-    return [
-      isRepeated && error(path, 'has the topologyKey and whenUnsatisfiable of an earlier one. Keep one of them.'),
-      minDomains &&
-        whenUnsatisfiable !== 'DoNotSchedule' &&
-        error([...path, 'minDomains'], 'needs whenUnsatisfiable: DoNotSchedule. Set that, or remove it.'),
-    ];
-  });
+  return (constraints ?? []).map(
+    ({ topologyKey, whenUnsatisfiable }, index) =>
+      seen.size === seen.add(`${topologyKey} ${whenUnsatisfiable}`).size &&
+      error(
+        [...prefix, 'topologySpreadConstraints', index],
+        'has the topologyKey and whenUnsatisfiable of an earlier one. Keep one of them.',
+      ),
+  );
 }

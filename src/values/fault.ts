@@ -16,8 +16,11 @@ const LONGEST_KEY = 317;
 /** Any line of a key's body looks like this, so such text is never repeated in a message. */
 const mayBePrivate = (text: string): boolean => /PRIVATE KEY|\n|[A-Za-z0-9+/]{40}|[A-Za-z0-9+/]{16}=+$/.test(text);
 
+/** Some of Kubernetes' field names are as long as such a line. */
+const CAMEL_CASE = /^[a-z]+([A-Z][a-z]{2,})+$/;
+
 function shown(key: string): string {
-  if (mayBePrivate(key)) return '(hidden)';
+  if (mayBePrivate(key) && !CAMEL_CASE.test(key)) return '(hidden)';
   return key.length > LONGEST_KEY ? `${key.slice(0, LONGEST_QUOTE)}...` : key;
 }
 

@@ -106,7 +106,11 @@ test("a chart's scheduling, pod annotations and pull policy reach all of its pod
     nodeSelector: { 'kubernetes.io/os': 'linux', pool: 'mesh' },
     tolerations: [{ key: 'mesh', operator: 'Exists' }],
   };
-  const nodeAffinity = { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [] } };
+  const nodeAffinity = {
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: [{ matchExpressions: [{ key: 'mesh', operator: 'Exists' }] }],
+    },
+  };
   const own = { ...scheduling, nodeAffinity, podAnnotations: { a: 'b' } };
   const pods = podsOf(
     manifestsOf({

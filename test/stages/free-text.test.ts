@@ -35,8 +35,11 @@ const SIBLINGS = {
 /** Strings that must name something else in the values. */
 const NOT_FREE = /^(patches|extraObjects)\.|^jaeger\.\w+\.config\.service\./;
 
+/** Parts of Kubernetes' objects, in which it takes only certain words and fields. */
+const KUBERNETES_OWN = /(nodeAffinity|valueFrom|Profile|Options|procMount|Containers|tolerations|matchExpressions)\b/;
+
 const isFree = ({ type = 'string', format, enum: choices, properties, additionalProperties }) =>
-  !format &&
+  (!format || format === 'annotation-value') &&
   !choices &&
   !properties &&
   !isTree(additionalProperties) &&
@@ -64,7 +67,7 @@ const FREE_VALUES = CHARTS_WITH_VALUES.flatMap((chart) => {
       layers: (text) => [CREDENTIALS, ALL_ON, NEEDS[path[0]] ?? {}, nest(prefix, valueWith(schema, path, text))],
       stages: chart.name === 'control-plane' ? ['config', 'components'] : [chart.name],
     }))
-    .filter(({ name }) => !NOT_FREE.test(name));
+    .filter(({ name }) => !NOT_FREE.test(name) && !KUBERNETES_OWN.test(name));
 });
 
 /** The objects, with the documents inside them parsed too. */
@@ -86,7 +89,7 @@ const withText = (output, text) =>
   );
 
 test('any string in any free-text value comes back unchanged, and changes nothing else', () => {
-  assert.ok(FREE_VALUES.length > 100);
+  assert.ok(FREE_VALUES.length > 75);
   const unused = FREE_VALUES.filter((free, seed) => {
     const marked = outputOf(free, MARKER);
     const comesBack = (text) => deepStrictEqual(outputOf(free, text), withText(marked, text), free.name);

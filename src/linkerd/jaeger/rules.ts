@@ -60,13 +60,17 @@ const backend: Rule<JaegerValues> = ({ collector: { enabled, config }, jaeger })
       ),
   );
 
-const extraPorts: Rule<JaegerValues> = ({ collector }) =>
-  collector.enabled &&
-  Object.entries(collector.extraPorts ?? {}).map(
+const extraPorts: Rule<JaegerValues> = ({ collector }) => {
+  const numbers = new Set([...Object.values(BUILT_IN_PORTS), HEALTH_PORT]);
+  return Object.entries(collector.enabled ? (collector.extraPorts ?? {}) : {}).map(
     ([name, port]) =>
-      (Object.hasOwn(BUILT_IN_PORTS, name) || [...Object.values(BUILT_IN_PORTS), HEALTH_PORT].includes(port)) &&
-      error(['jaeger', 'collector', 'extraPorts', name], 'has the name or number of a built-in port. Choose another.'),
+      (Object.hasOwn(BUILT_IN_PORTS, name) || numbers.size === numbers.add(port).size) &&
+      error(
+        ['jaeger', 'collector', 'extraPorts', name],
+        'has the name or number of a built-in port or an earlier one. Choose another.',
+      ),
   );
+};
 
 const collectorVersion: Rule<JaegerValues> = ({ collector: { enabled, image, config } }) => {
   const version = enabled && versionIn(image.version);

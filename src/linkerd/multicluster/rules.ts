@@ -1,7 +1,7 @@
 import type { Rule } from '../module.js';
 import { spreadFaults } from '../pod-rules.js';
 import { isEmpty } from '../../tree.js';
-import { error } from '../../values/fault.js';
+import { error, warning } from '../../values/fault.js';
 import type { MulticlusterValues } from '../../values/types.js';
 
 /** A label holds 63 characters, and `controller-` takes 11. */
@@ -39,6 +39,26 @@ const gatewayService: Rule<MulticlusterValues> = ({ gateway }) => {
         !isEmpty(gateway[key]) &&
         serviceType !== 'LoadBalancer' &&
         error(`multicluster.gateway.${key}`, 'needs serviceType: LoadBalancer. Set that, or remove it.'),
+    ),
+  ];
+};
+
+/** The range is the API server's own setting, so a port outside the usual one may be right. */
+const nodePorts: Rule<MulticlusterValues> = ({ gateway }) => {
+  if (!gateway.enabled || gateway.serviceType === 'ClusterIP') return [];
+  const { nodePort, probe, healthCheckNodePort } = gateway;
+  return [
+    healthCheckNodePort &&
+      [nodePort, probe.nodePort].includes(healthCheckNodePort) &&
+      error('multicluster.gateway.healthCheckNodePort', "is also one of the gateway's node ports. Give each its own."),
+    ...Object.entries({ nodePort, 'probe.nodePort': probe.nodePort, healthCheckNodePort }).map(
+      ([key, port]) =>
+        port &&
+        (port < 30000 || port > 32767) &&
+        warning(
+          `multicluster.gateway.${key}`,
+          "is outside 30000-32767, and so is refused unless the API server's --service-node-port-range is wider.",
+        ),
     ),
   ];
 };
@@ -96,4 +116,4 @@ const controllerGateways: Rule<MulticlusterValues> = ({ links = [], controllers 
 const spreading: Rule<MulticlusterValues> = (values) =>
   spreadFaults(values.topologySpreadConstraints, ['multicluster']);
 
-export const RULES = [spreading, gatewayPods, gatewayService, linkNames, linkedClusters, controllerGateways];
+export const RULES = [spreading, gatewayPods, gatewayService, nodePorts, linkNames, linkedClusters, controllerGateways];

@@ -1,12 +1,13 @@
 import type { Rule } from '../module.js';
-import { parseDuration } from '../../formats/units.js';
+import { parseDuration, parseQuantity } from '../../formats/units.js';
 import { isEmpty, valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
 import type { VizValues } from '../../values/types.js';
+import { addedContainerFaults } from '../container-rules.js';
 import { overruledAnnotations, spreadFaults } from '../pod-rules.js';
 import { MESHED } from './workloads.js';
 
-const BUILT_IN_JOBS = [
+export const BUILT_IN_JOBS = [
   'prometheus',
   'kubernetes-nodes-cadvisor',
   'linkerd-controller',
@@ -48,6 +49,7 @@ const persistence: Rule<Prometheus> = ({ persistence: claim }) => {
   return [
     claim?.enabled && warning(`${path}.enabled`, 'is ignored, as any key of persistence turns it on. Remove it.'),
     !isEmpty(claim) && !claim?.size && error(`${path}.size`, 'is required, such as 8Gi.', 'missing-value'),
+    parseQuantity(`${claim?.size}`) === 0 && error(`${path}.size`, 'must be above 0, such as 8Gi.'),
   ];
 };
 
@@ -70,11 +72,32 @@ const jobNames: Rule<Prometheus> = ({ scrapeConfigs = [] }) =>
     return BUILT_IN_JOBS.some((job) => job === name) && error(path, 'is the name of a built-in job. Choose another.');
   });
 
-const volumeNames: Rule<Prometheus> = ({ ruleConfigMapMounts = [] }) =>
-  ruleConfigMapMounts.map(
-    ({ name }, index) =>
-      BUILT_IN_VOLUMES.includes(name) &&
-      error(`viz.prometheus.ruleConfigMapMounts.${index}.name`, 'is the name of a built-in volume. Choose another.'),
+const ruleMounts: Rule<Prometheus> = ({ ruleConfigMapMounts = [] }) => {
+  const [names, files] = [new Set(BUILT_IN_VOLUMES), new Set(['prometheus.yml'])];
+  return ruleConfigMapMounts.flatMap(({ name, subPath }, index) => [
+    names.size === names.add(name).size &&
+      error(
+        `viz.prometheus.ruleConfigMapMounts.${index}.name`,
+        'is the name of a built-in volume or an earlier one. Choose another.',
+      ),
+    files.size === files.add(subPath).size &&
+      error(
+        `viz.prometheus.ruleConfigMapMounts.${index}.subPath`,
+        'names a file that is in /etc/prometheus already. Use another key.',
+      ),
+  ]);
+};
+
+const sidecars: Rule<Prometheus> = ({ sidecarContainers, ruleConfigMapMounts = [] }, install) =>
+  addedContainerFaults(
+    sidecarContainers,
+    ['viz', 'prometheus', 'sidecarContainers'],
+    {
+      containers: ['prometheus', 'linkerd-proxy', 'linkerd-init'],
+      volumes: [...BUILT_IN_VOLUMES, ...ruleConfigMapMounts.map(({ name }) => name)],
+      takesInitContainers: false,
+    },
+    install,
   );
 
 const ofBundledPrometheus =
@@ -82,4 +105,8 @@ const ofBundledPrometheus =
   ({ prometheus }, install) =>
     prometheus.enabled && rule(prometheus, install);
 
-export const RULES = [sources, pods, ...[persistence, scrapeTimeout, jobNames, volumeNames].map(ofBundledPrometheus)];
+export const RULES = [
+  sources,
+  pods,
+  ...[persistence, scrapeTimeout, jobNames, ruleMounts, sidecars].map(ofBundledPrometheus),
+];

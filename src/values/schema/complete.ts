@@ -24,12 +24,20 @@ function formatComplaint({ expected, canonical }: Format, schema: Schema, given:
 
 const isDeclared = (schema: Schema, key: string): boolean => Object.hasOwn(schema.properties ?? {}, key);
 
+/** A value that the user set and the API server will judge, with the name of its Kubernetes type. */
+export interface Shaped {
+  readonly shape: string;
+  readonly value: Tree;
+  readonly path: Path;
+}
+
 /**
  * Lays what the user gave over the defaults, makes it canonical, and checks its formats. Where the schema has already
  * found a fault the default stands in, so that the later checks still run on all the rest.
  */
 export class Completion {
   readonly faults: Fault[] = [];
+  readonly shaped: Shaped[] = [];
   private readonly refused: ReadonlySet<string>;
 
   constructor(earlier: readonly Fault[]) {
@@ -86,6 +94,7 @@ export class Completion {
       if (declared || value !== undefined) result[key] = value;
       else delete result[key];
     }
+    if (schema['x-kubernetes']) this.shaped.push({ shape: schema['x-kubernetes'], value: result, path });
     if (schema.format === 'bounds') this.faults.push(...boundsFaults(result, path));
     return result;
   }

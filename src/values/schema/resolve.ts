@@ -1,7 +1,7 @@
 import type { ChartValues, Extension, Schema } from '../../charts/chart.js';
 import { oncePer } from '../../once.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../tree.js';
-import { Completion } from './complete.js';
+import { Completion, type Shaped } from './complete.js';
 import { describe, error, type Fault, warning } from '../fault.js';
 import { withoutHelmForms } from './helm-forms.js';
 import { schemaFaults } from './faults.js';
@@ -54,12 +54,12 @@ export function completeChart(
   prefix: Path,
   registry?: string,
   subcharts?: readonly Extension[],
-): Resolved {
+): Resolved & { readonly shaped: readonly Shaped[] } {
   const given = withoutHelmForms(chart.schema, chart.defaults, written);
   const faults = schemaFaults(chart, given, prefix, subcharts);
   const completion = new Completion(faults);
   const values = completion.value(chart.schema, mirroredDefaults(chart, registry), given, prefix) as Tree;
-  return { values, faults: [...faults, ...completion.faults] };
+  return { values, faults: [...faults, ...completion.faults], shaped: completion.shaped };
 }
 
 /** Fills each value that follows another, in the order of the schema. `tree` holds what is resolved so far. */

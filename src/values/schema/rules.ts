@@ -1,6 +1,6 @@
 import type { Schema } from '../../charts/chart.js';
 import { isEmpty, type Path, type Tree, valueAt } from '../../tree.js';
-import { boundsFaults } from './bounds.js';
+import { resourceComplaints } from './resources.js';
 import { describe, dotted, error, type Fault } from '../fault.js';
 import { childSchema, type Place, placesWhere, updateAt } from './paths.js';
 
@@ -42,11 +42,8 @@ const repeatedIn: Rule = (schema, list, path) => {
   });
 };
 
-const requestsAboveLimits: Rule = (_schema, value, path) =>
-  Object.entries(valueAt(value, ['requests']) ?? {}).flatMap(([resource, request]) => {
-    const [fault] = boundsFaults({ request, limit: valueAt(value, ['limits', resource]) }, []);
-    return fault ? [error([...path, 'requests', resource], fault.message.replace(/^request /, ''))] : [];
-  });
+const impossibleResources: Rule = (_schema, value, path) =>
+  resourceComplaints(value).map(([place, predicate]) => error([...path, ...place], predicate));
 
 const RULES = [
   ruleAt(
@@ -59,7 +56,7 @@ const RULES = [
   ),
   ruleAt(
     placesWhere((schema) => schema.properties?.requests && schema.properties.limits),
-    requestsAboveLimits,
+    impossibleResources,
   ),
 ];
 

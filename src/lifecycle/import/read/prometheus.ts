@@ -1,16 +1,9 @@
 import { dataOf, embeddedTree } from '../../../check/expected.js';
 import { coreReference } from '../../../cluster/references.js';
+import { BUILT_IN_JOBS } from '../../../linkerd/viz/rules.js';
 import { type Tree, valueAt } from '../../../tree.js';
 import type { Reader } from './reader.js';
 import type { Workload } from './workload.js';
-
-export const BUILT_IN_JOBS = [
-  'prometheus',
-  'kubernetes-nodes-cadvisor',
-  'linkerd-controller',
-  'linkerd-multicluster-controller',
-  'linkerd-proxy',
-];
 
 function ruleMountsOf({ container, pod }: Workload): Tree[] {
   return (container.volumeMounts ?? []).flatMap(({ name, subPath }) => {

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import type { Shape } from '../../src/values/kubernetes/shape.js';
+
+/** Kubernetes' own client, whose models are generated from its OpenAPI schemas. */
+const MODELS = new URL('./gen/models/', import.meta.resolve('@kubernetes/client-node'));
+/** What `x-kubernetes` may name: see src/values/kubernetes-value.ts. Each brings those within it. */
+const ROOTS = ['Affinity', 'Container', 'Toleration', 'TopologySpreadConstraint'];
+
+interface Attribute {
+  readonly name: string;
+  readonly baseName: string;
+  readonly type: string;
+  readonly format: string;
+}
+
+function typeOf({ type, format }: Attribute): string {
+  const [, item] = /^Array<(.*)>$/.exec(type) ?? [];
+  const [, entry] = /^\{ \[key: string\]: (.*); \}$/.exec(type) ?? [];
+  const inner = (item ?? entry ?? type).replace(/^V1/, '').replace(/^number$/, format);
+  return `${inner}${item ? '[]' : entry ? '{}' : ''}`;
+}
+
+async function shapeOf(name: string): Promise<Shape> {
+  const file = /V\d/.test(name) ? name : `V1${name}`;
+  const model = (await import(`${MODELS.href}${file}.js`)) as Record<string, { attributeTypeMap: Attribute[] }>;
+  const attributes = model[file]?.attributeTypeMap ?? [];
+  // Only the declarations say which fields are required.
+  const declarations = readFileSync(new URL(`${file}.d.ts`, MODELS), 'utf8');
+  return {
+    fields: Object.fromEntries(attributes.map((attribute) => [attribute.baseName, typeOf(attribute)])),
+    required: attributes.filter((one) => declarations.includes(`'${one.name}': `)).map(({ baseName }) => baseName),
+  };
+}
+
+export async function kubernetesShapes(): Promise<Record<string, Shape>> {
+  const shapes: Record<string, Shape> = {};
+  const names = new Set(ROOTS);
+  for (const name of names) {
+    const shape = (shapes[name] = await shapeOf(name));
+    for (const type of Object.values(shape.fields)) {
+      const [inner] = /^(?!IntOrString)[A-Z]\w*/.exec(type) ?? [];
+      if (inner) names.add(inner);
+    }
+  }
+  return shapes;
+}
