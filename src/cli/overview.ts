@@ -1,5 +1,6 @@
 export const COMMANDS: Readonly<Record<string, string>> = {
   credentials: 'make, inspect or renew the certificates and keys that an install needs',
+  import: 'write the values and credentials of an install that is running',
   diff: 'show what apply would add, change and delete',
   apply: 'install, change or take over Linkerd in a cluster',
   uninstall: 'remove the install, or an extension',
