@@ -169,7 +169,7 @@ test('a refusal names every workload, with its file and line', () => {
   assert.match(problems[3].message, 'in quotes');
 });
 
-test('a pod with no way to a token is refused', () => {
+test('without token projection, a pod that turns its token off is refused, as the injector skips it', () => {
   const unmounted = deployment(undefined, { automountServiceAccountToken: false });
   const values = { identity: { serviceAccountTokenProjection: false } };
   assert.equal(annotationsAfter(unmounted), ENABLED);
@@ -177,7 +177,7 @@ test('a pod with no way to a token is refused', () => {
   templateOf(unmounted).spec.containers[0].volumeMounts = [
     { name: 't', mountPath: '/var/run/secrets/kubernetes.io/serviceaccount' },
   ];
-  assert.equal(annotationsAfter(unmounted, { values }), ENABLED);
+  assert.match(messagesOf(() => inject([unmounted], { values }))[0], /no token/);
 });
 
 test('a control-plane component is not annotated', () => {

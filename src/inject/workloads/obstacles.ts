@@ -49,7 +49,9 @@ export function obstaclesIn(pod: Pod, { projectsToken, mountsToken, isProxy }: S
       `Its container ${String(other.name)} is already a mesh's sidecar.`,
     );
   }
-  if (!projectsToken && (pod.spec.automountServiceAccountToken ?? mountsToken) === false && !tokenMount(pod)) {
+  // A token mounted by hand makes up for the ServiceAccount's setting. The injector skips a pod that has its own anyway.
+  const automounts = pod.spec.automountServiceAccountToken ?? (tokenMount(pod) ? true : mountsToken);
+  if (!projectsToken && automounts === false) {
     add(
       'automountServiceAccountToken',
       'A proxy would get no token: automountServiceAccountToken is false, and so is identity.serviceAccountTokenProjection.',
