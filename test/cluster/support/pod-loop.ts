@@ -10,10 +10,8 @@ export const APP = {
 
 function flawOf({ spec: { containers, initContainers = [] } }) {
   if (![...containers, ...initContainers].some(({ name }) => name === 'linkerd-proxy')) return 'has no proxy';
-  const isBroken = initContainers.some(
-    ({ name, image }) => name === 'linkerd-init' && image.startsWith('proxy:edge-25'),
-  );
-  return isBroken ? "runs linkerd-init from 2.19's proxy image, which lacks it" : undefined;
+  const { image = '' } = initContainers.find(({ name }) => name === 'linkerd-init') ?? {};
+  return /(^|\/)proxy:edge-25/.test(image) ? "runs linkerd-init from 2.19's proxy image, which lacks it" : undefined;
 }
 
 /**

@@ -14,7 +14,15 @@ export async function addNodes({ api }) {
   }
 }
 
-const statusOf = ({ name, image }, state) => ({ name, image, imageID: image, restartCount: 0, ready: true, state });
+const statusOf = ({ name, image }, state) => ({
+  name,
+  image,
+  imageID: image,
+  restartCount: 0,
+  ready: true,
+  started: 'running' in state,
+  state,
+});
 
 let addresses = 0;
 
