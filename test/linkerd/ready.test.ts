@@ -2,6 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { presets } from '../../src/index.js';
 import { credentialsFor } from '../support/credentials.js';
+import { addGatewayApi, assertLinkerdCheckPasses } from './support/linkerd-check.js';
 import { assertServes, install, withMesh } from './support/mesh.js';
 
 const INSTALLS = {
@@ -20,7 +21,7 @@ const INSTALLS = {
 };
 
 for (const [name, values] of Object.entries(INSTALLS)) {
-  test(`${name}: each program becomes ready and does its job`, () =>
+  test(`${name}: each program becomes ready and does its job, and linkerd check passes`, () =>
     withMesh(async (mesh) => {
       await install(mesh, [values, credentialsFor(values)]);
       const { namespace = 'linkerd', identityTrustDomain = 'cluster.local' } = values;
@@ -28,6 +29,9 @@ for (const [name, values] of Object.entries(INSTALLS)) {
       assert.is(issued.name, `default.default.serviceaccount.identity.${namespace}.${identityTrustDomain}`);
       const programs = [...new Set(mesh.kubelet.logs().map((log) => log.name))];
       assert.equal(programs.sort(), ['destination', 'identity', 'proxy-injector', 'sp-validator']);
+      await addGatewayApi(mesh);
+      const { size } = await assertLinkerdCheckPasses(mesh, `--linkerd-namespace=${namespace}`);
+      console.log(`${name}: ${size} of Linkerd's checks`);
     }));
 }
 
@@ -62,6 +66,8 @@ test('external certificates: the programs start on Secrets and a ConfigMap that 
 
     await install(mesh, [values]);
     assert.is((await assertServes(mesh)).anchors.trim(), anchors.trim());
+    await addGatewayApi(mesh);
+    await assertLinkerdCheckPasses(mesh);
   }));
 
 test.run();

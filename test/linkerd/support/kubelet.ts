@@ -84,6 +84,7 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
     endpointsOf,
     waitFor,
     ready: () => [...ready.values()],
+    pods: () => [...ready.values()].map(({ pod }) => pod),
     logs: () => [...started.values()].flatMap((instance) => instance.logs()),
     /** Waits until every workload is rolled out, and every pod is ready. */
     settle: () => waitFor('the pods to be ready', isSettled),

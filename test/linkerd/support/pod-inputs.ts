@@ -4,7 +4,11 @@ import { basename } from 'node:path';
 
 function fieldOf(pod, { fieldPath }) {
   const value = fieldPath.split('.').reduce((object, key) => object?.[key], pod);
-  return Array.isArray(value) ? value.map(({ ip }) => ip).join() : value;
+  if (Array.isArray(value)) return value.map(({ ip }) => ip).join();
+  if (typeof value !== 'object') return value;
+  return Object.entries(value)
+    .map(([key, text]) => `${key}=${JSON.stringify(text)}`)
+    .join('\n');
 }
 
 /** The keys and texts of a ConfigMap or a Secret. */

@@ -1,0 +1,99 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { apply, diff, formatPlan, importInstall } from '../../src/lifecycle/index.js';
+import { kubectlCluster } from '../../src/node/index.js';
+import { withoutOutage } from '../cluster/support/pod-loop.js';
+import { credentialsFor } from '../support/credentials.js';
+import { addGatewayApi, assertLinkerdCheckPasses } from './support/linkerd-check.js';
+import { assertServes, BASE, startApp, withMesh } from './support/mesh.js';
+import { installAsHelm, installWithCli } from './support/other-installers.js';
+import { OLDER_RELEASES, RELEASE } from './support/programs.js';
+
+const clientOf = ({ cluster }) => kubectlCluster({ kubeconfig: cluster.kubeconfig });
+
+/** Applies the layers while pods are being created, and fails unless all is well throughout and afterwards. */
+async function change(mesh, layers, options = {}) {
+  await withoutOutage(mesh, () => apply(clientOf(mesh), layers, options).then(mesh.kubelet.settle));
+  const plan = await diff(clientOf(mesh), layers);
+  assert.is(plan.changes.length, 0, formatPlan(plan));
+  await assertServes(mesh);
+}
+
+async function imported(mesh) {
+  await startApp(mesh);
+  const { values, credentials, patched, differences } = await importInstall(clientOf(mesh));
+  if (process.env.DUMP) console.log(JSON.stringify({ values, patched, differences }, null, 1)); // TEMP
+  assert.equal(patched, []);
+  return [values, credentials];
+}
+
+const FLAGS = [
+  '--controller-log-level=debug',
+  '--proxy-cpu-limit=2',
+  '--skip-outbound-ports=25,443',
+  '--set=proxy.await=false',
+];
+
+test('import reads what linkerd install made, and apply takes it over', () =>
+  withMesh(async (mesh) => {
+    await installWithCli(mesh, RELEASE, FLAGS);
+    const layers = await imported(mesh);
+    const [{ linkerdVersion, controllerLogLevel, proxy, proxyInit }] = layers;
+    assert.equal(
+      [
+        linkerdVersion,
+        controllerLogLevel,
+        String(proxy.resources.cpu.limit),
+        proxyInit.ignoreOutboundPorts,
+        proxy.await,
+      ],
+      [RELEASE, 'debug', '2', '25,443', false],
+    );
+    await change(mesh, layers);
+    await assertLinkerdCheckPasses(mesh);
+  }));
+
+// A kubelet takes up to a minute or so to update a pod's files, so both extremes are tried.
+for (const [when, staleVolumes] of Object.entries({ 'at once': false, never: true })) {
+  const mounts = `with mounted files that change ${when}`;
+
+  test(`apply takes over Helm's HA install, and then replaces its webhook certificates, ${mounts}`, () =>
+    withMesh(
+      async (mesh) => {
+        await installAsHelm(mesh, RELEASE, ['--ha']);
+        const layers = await imported(mesh);
+        await change(mesh, layers);
+        const { proxyInjector, profileValidator, policyValidator } = credentialsFor({});
+        await change(mesh, [...layers, { proxyInjector, profileValidator, policyValidator }]);
+        await assertLinkerdCheckPasses(mesh);
+      },
+      { staleVolumes },
+    ));
+
+  for (const older of OLDER_RELEASES) {
+    test(`apply takes over Helm's ${older} and upgrades it in one run, ${mounts}`, () =>
+      withMesh(
+        async (mesh) => {
+          await installAsHelm(mesh, older);
+          await change(mesh, [...(await imported(mesh)), BASE]);
+        },
+        { staleVolumes },
+      ));
+
+    test(`apply installs ${older}, upgrades it and goes back, ${mounts}`, () =>
+      withMesh(
+        async (mesh) => {
+          await addGatewayApi(mesh);
+          const newer = [BASE, credentialsFor({})];
+          const old = [...newer, { linkerdVersion: older }];
+          await apply(clientOf(mesh), old);
+          await startApp(mesh);
+          await change(mesh, newer);
+          await change(mesh, old);
+        },
+        { staleVolumes },
+      ));
+  }
+}
+
+test.run();
