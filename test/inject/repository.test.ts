@@ -136,6 +136,7 @@ test('a broken manifest is refused, and then no file changes', () => {
     [named('b', { hostNetwork: true }), /hostNetwork/],
     [`${named('b')}\tstatus: {}`, /tab/],
     [JSON.stringify(deployment()).slice(0, -1), /not valid YAML/],
+    [`// note\n${JSON.stringify(deployment())}`, /YAML/],
     [named('b').replace('apiVersion', 'apiversion'), /both an apiVersion and a kind/],
     [Buffer.from(`${named('b')}# caf\xe9`, 'latin1'), /not UTF-8/],
     [Buffer.from(named('b'), 'utf16le'), /UTF-16/],

@@ -8,7 +8,7 @@ import { namedKinds, type PodTemplates, stepOverOtherKind } from '../workloads/n
 import { MAY_TELL_OF_NAMESPACES, type Namespaces } from '../workloads/namespaces.js';
 import { type Origin, type Outcome, skipped, type Step, Subject } from '../workloads/subject.js';
 import type { Transformed, WorkloadReport } from './report.js';
-import { lacksItsType, looksLikeManifest, NO_OBJECT, type Source, whyPassedOver } from './source.js';
+import { looksLikeManifest, NO_OBJECT, type Source, whyBroken, whyPassedOver } from './source.js';
 
 export interface RunOptions {
   readonly podTemplates?: PodTemplates;
@@ -92,7 +92,7 @@ export class Run {
     const { file } = source;
     const objects: unknown[] = [];
     const values = section.roots.map((node) => {
-      if (node.value === null || (source.isFound && !section.inList && this.passesOver(node, source)))
+      if (node.value === null || (source.isFound && !section.inList && this.passesOver(node, section, source)))
         return node.value;
       objects.push(this.visit(node.value, { file, text: section.text, node }));
       return objects.at(-1);
@@ -103,9 +103,10 @@ export class Run {
     return { source, section, values, objects };
   }
 
-  private passesOver(node: YamlNode, source: Source): boolean {
+  private passesOver(node: YamlNode, { text }: Section, source: Source): boolean {
     const { file } = source;
-    if (lacksItsType(node.value)) this.note('error', 'This object needs both an apiVersion and a kind.', file, node);
+    const fault = whyBroken(node.value, text);
+    if (fault !== undefined) this.note('error', fault, file, node);
     const reason = whyPassedOver(node.value, source);
     if (reason !== undefined) this.passedOver.push({ file, line: node.line, reason });
     return reason !== undefined;

@@ -20,7 +20,7 @@ export const mayHoldManifest = (text: string): boolean =>
   /(?:kind|apiVersion)["']?\s*:/.test(text) || text.includes('\0');
 
 const TOP_LEVEL_KEY = /^\ufeff?["']?(apiVersion|kind|metadata)["']?[ \t]*:/gm;
-const FIRST_JSON_KEY = /^\s*\{\s*"(?:apiVersion|kind|metadata)"/;
+const FIRST_JSON_KEY = /^\ufeff?\{[^"]{0,500}"(?:apiVersion|kind|metadata)"/m;
 
 /** For a text that cannot be parsed, such as UTF-16 without a byte-order mark. */
 export function looksLikeManifest(broken: string): boolean {
@@ -46,9 +46,16 @@ function isIncomplete(object: Tree, name: string): boolean {
   return lacksSelector || containers.length === 0 || containers.some(({ image }) => image == null);
 }
 
-/** An object that has lost its apiVersion or its kind. */
-export const lacksItsType = (value: unknown): boolean =>
-  isTree(value) && (value.apiVersion == null) !== (value.kind == null) && isTree(value.metadata) && isTree(value.spec);
+/** What is wrong with a document that was meant as an object, and would otherwise be passed over. */
+export function whyBroken(value: unknown, text: string): string | undefined {
+  if (typeof value === 'string' && looksLikeManifest(text)) {
+    return 'YAML reads this as plain text, not as an object. If it is JSON, remove what stands before it.';
+  }
+  const lacksItsType = isTree(value) && (value.apiVersion == null) !== (value.kind == null);
+  return lacksItsType && isTree(value.metadata) && isTree(value.spec)
+    ? 'This object needs both an apiVersion and a kind.'
+    : undefined;
+}
 
 /** Why a document of a found file is passed over, if it is. A kubeconfig has a kind too, but no metadata. */
 export function whyPassedOver(value: unknown, { mayBePatch }: Source): string | undefined {
