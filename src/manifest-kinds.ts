@@ -45,6 +45,8 @@ export interface ManifestKinds {
   Service: WithSpec<Core.Service>;
   ServiceAccount: Core.ServiceAccount;
   StatefulSet: { spec: WithPod<Apps.StatefulSetSpec> };
+  ValidatingAdmissionPolicy: CustomResource;
+  ValidatingAdmissionPolicyBinding: CustomResource;
   ValidatingWebhookConfiguration: Admission.ValidatingWebhookConfiguration;
 
   AuthorizationPolicy: CustomResource;

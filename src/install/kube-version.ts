@@ -1,11 +1,13 @@
 import { satisfies, versionIn } from '../formats/versions.js';
 import { describe, error, type Fault } from '../values/fault.js';
 import type { Install } from '../linkerd/install.js';
+import { ADMISSION_POLICIES, issuerPolicy, WITHOUT_POLICY } from '../linkerd/issuer-policy.js';
 
 const NATIVE_SIDECARS = '>=1.29';
 
 /** Takes versions as clusters report them, such as 1.34, v1.34.2 or v1.34.2-gke.100. */
-export function kubeVersionFaults(kubeVersion: string | undefined, { parts, values }: Install): Fault[] {
+export function kubeVersionFaults(kubeVersion: string | undefined, install: Install): Fault[] {
+  const { parts, values } = install;
   if (kubeVersion === undefined) return [];
   const version = versionIn(kubeVersion);
   if (version === undefined)
@@ -26,12 +28,13 @@ export function kubeVersionFaults(kubeVersion: string | undefined, { parts, valu
         'kube-version',
       ),
     );
-  if (outOfRange.length > 0 || !values.proxy.nativeSidecar || satisfies(version, NATIVE_SIDECARS)) return outOfRange;
+  if (outOfRange.length > 0) return outOfRange;
+  const needs = (path: string, range: string, advice: string): Fault[] =>
+    satisfies(version, range)
+      ? []
+      : [error(path, `needs Kubernetes ${range}, not ${kubeVersion}. ${advice}`, 'kube-version')];
   return [
-    error(
-      'proxy.nativeSidecar',
-      `needs Kubernetes ${NATIVE_SIDECARS}, not ${kubeVersion}. Set it to false.`,
-      'kube-version',
-    ),
+    ...(values.proxy.nativeSidecar ? needs('proxy.nativeSidecar', NATIVE_SIDECARS, 'Set it to false.') : []),
+    ...(issuerPolicy(install) ? needs('certManager.restrictIssuer', ADMISSION_POLICIES, WITHOUT_POLICY) : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { type KeyObject, X509Certificate } from 'node:crypto';
+import { boundedCache } from '../once.js';
 import { childrenOf, decodeBody, elementsOf, hexOf, TAG } from './der.js';
 import { type Extensions, extensionsAmong } from './extensions.js';
-import { memoByDigest } from './memo.js';
 import { canonicalPem, pemBlocks } from './pem.js';
 import { parseTime } from './validity.js';
 
@@ -34,6 +34,8 @@ const CURVES: Readonly<Record<string, string>> = {
   secp384r1: 'P-384',
   secp521r1: 'P-521',
 };
+/** The commonest key's algorithm, encoded. Asking node:crypto takes longer. */
+const P_256 = '06072a8648ce3d020106082a8648ce3d030107';
 /** By encoded object identifier. */
 const SIGNATURES: Readonly<Record<string, string>> = {
   '2a8648ce3d0401': 'ECDSA-SHA1',
@@ -66,6 +68,7 @@ function parseCertificate(body: string): Certificate | undefined {
     const fields = childrenOf(signedPart);
     const isVersion1 = fields[0]?.tag !== TAG.version;
     const [, algorithm, issuer, , subject, publicKey] = fields.slice(isVersion1 ? 0 : 1);
+    const [keyAlgorithm, keyBits] = childrenOf(publicKey);
     const [notBefore, notAfter] = [parseTime(x509.validFrom), parseTime(x509.validTo)];
     if (trailing || !signedPart || !signatureBits || Number.isNaN(notBefore + notAfter)) return undefined;
     return {
@@ -74,8 +77,8 @@ function parseCertificate(body: string): Certificate | undefined {
       signedBy: nameText(x509.issuer),
       subjectId: hexOf(subject),
       issuerId: hexOf(issuer),
-      keyType: keyTypeOf(x509.publicKey),
-      publicKey: hexOf(childrenOf(publicKey)[1]).slice(2),
+      keyType: hexOf(keyAlgorithm) === P_256 ? 'P-256' : keyTypeOf(x509.publicKey),
+      publicKey: hexOf(keyBits).slice(2),
       signature: SIGNATURES[hexOf(childrenOf(algorithm)[0])] ?? 'an unknown algorithm',
       signed: [signedPart.encoded, signatureBits.content.subarray(1)],
       isVersion1,
@@ -98,25 +101,21 @@ export function whyNotPem(text: string): string {
 }
 
 interface Reading {
-  readonly certificates: Certificate[];
+  readonly certificates: readonly Certificate[];
   readonly fault?: string;
 }
 
 const refused = (fault: string): Reading => ({ certificates: [], fault });
 
-const remembered = memoByDigest<Certificate | undefined>();
+const [knownBodies, knownTexts] = [boundedCache<Certificate | undefined>(256), boundedCache<Reading>(64)];
 
-/** The certificates in canonical PEM, or what is wrong with it, worded to follow the value's path. */
-export function readCertificates(pem: string): Reading {
-  if (pem.includes('PRIVATE KEY')) {
-    return refused('holds a private key, where only certificates belong. Take it out: this value is not kept secret.');
-  }
+function read(pem: string): Reading {
   const blocks = pemBlocks(pem) ?? [];
   if (blocks.length === 0 && pem !== '') return refused(whyNotPem(pem));
   const certificates: Certificate[] = [];
   for (const { label, body } of blocks) {
     if (label !== 'CERTIFICATE') return refused(`holds a block of type ${label}. Give only CERTIFICATE blocks.`);
-    const certificate = remembered(body, () => parseCertificate(body));
+    const certificate = knownBodies(body, parseCertificate);
     if (!certificate) {
       return refused(`holds a certificate that cannot be read, in block ${certificates.length + 1}. Copy it again.`);
     }
@@ -125,5 +124,11 @@ export function readCertificates(pem: string): Reading {
   return { certificates };
 }
 
+/** The certificates in canonical PEM, or what is wrong with it, worded to follow the value's path. */
+export const readCertificates = (pem: string): Reading =>
+  pem.includes('PRIVATE KEY')
+    ? refused('holds a private key, where only certificates belong. Take it out: this value is not kept secret.')
+    : knownTexts(pem, read);
+
 /** The certificates of any PEM text. None if it is faulty. */
-export const certificatesIn = (pem: string): Certificate[] => readCertificates(canonicalPem(pem)).certificates;
+export const certificatesIn = (pem: string): Certificate[] => [...readCertificates(canonicalPem(pem)).certificates];

@@ -30,7 +30,8 @@ function isSignedBy(child: Certificate, parent: Certificate): boolean {
   return verdict;
 }
 
-export const isSame = (one: Certificate, other: Certificate): boolean => one.x509.raw.equals(other.x509.raw);
+export const isSame = (one: Certificate, other: Certificate): boolean =>
+  one === other || one.signed[0].equals(other.signed[0]);
 
 /** The shortest line of signatures from `leaf` to one of `roots`, both included. A leaf that is a root is its own chain. */
 export function findChain(

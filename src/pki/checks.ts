@@ -22,15 +22,15 @@ function cliFindings(field: Field, certificate: Certificate): Finding[] {
 
 /** What a chain must lead to, and what each of its links is held to. */
 interface Trust {
-  readonly roots: Certificate[];
+  readonly roots: readonly Certificate[];
   readonly rootsName: string;
   readonly rule: LinkRule;
 }
 
-function trustFault(given: Certificate[], { roots, rootsName, rule }: Trust, now?: Date): string | undefined {
+function trustFault(given: readonly Certificate[], { roots, rootsName, rule }: Trust, now?: Date): string | undefined {
   const [leaf, ...intermediates] = given;
   if (!leaf || roots.length === 0) return undefined;
-  const current = (list: Certificate[]): Certificate[] =>
+  const current = (list: readonly Certificate[]): Certificate[] =>
     list.filter((certificate) => !now || isValidAt(certificate, now));
   const chain = findChain(leaf, current(intermediates), current(roots));
   if (chain) return chainFault(chain, rule);
@@ -45,7 +45,7 @@ function trustFault(given: Certificate[], { roots, rootsName, rule }: Trust, now
 }
 
 /** Where the anchors are kept elsewhere, the part of the chain that is given must still be one that works. */
-function rootlessFault(given: Certificate[], rule: LinkRule): string | undefined {
+function rootlessFault(given: readonly Certificate[], rule: LinkRule): string | undefined {
   const [leaf, top] = [given[0], given.at(-1)];
   if (!leaf || !top) return undefined;
   const chain = findChain(leaf, given, [top]);
@@ -71,7 +71,7 @@ export function checkAnchors(anchors: string, dates: Dates = {}): Finding[] {
 /** What an issuer and a webhook have in common. `faultsOf` judges the first certificate and those that follow it. */
 function checkPair(
   { crtPEM, keyPEM }: { crtPEM: string; keyPEM: string },
-  faultsOf: (leaf: Certificate, given: Certificate[]) => Finding[],
+  faultsOf: (leaf: Certificate, given: readonly Certificate[]) => Finding[],
   dates: Dates,
 ): Finding[] {
   const { certificates, fault } = readCertificates(crtPEM);
@@ -90,7 +90,7 @@ export function checkIssuer(
 ): Finding[] {
   const roots = readCertificates(issuer.anchors).certificates;
   const trust = { roots, rootsName: 'identityTrustAnchorsPEM', rule: meshRule(issuer.proxy) };
-  const faultsOf = (leaf: Certificate, given: Certificate[]): Finding[] => {
+  const faultsOf = (leaf: Certificate, given: readonly Certificate[]): Finding[] => {
     const found = errors('crtPEM', [
       leaf.keyType !== 'P-256' &&
         `holds ${aKey(leaf.keyType)}, where P-256 is required. Make the issuer again with a P-256 key.`,
@@ -110,7 +110,7 @@ export function checkWebhookCertificate(
   const { certificates: roots, fault } = readCertificates(caBundle);
   // A bundle that defaults to the certificate would only repeat its findings.
   const isOwnBundle = caBundle === crtPEM;
-  const faultsOf = (leaf: Certificate, given: Certificate[]): Finding[] =>
+  const faultsOf = (leaf: Certificate, given: readonly Certificate[]): Finding[] =>
     errors('crtPEM', [
       /^[\w.-]+$/.test(host) &&
         !namesHost(leaf, host) &&

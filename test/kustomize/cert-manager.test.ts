@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { presets, render } from '../../src/index.js';
+import { presets, render, validate } from '../../src/index.js';
 import { CREDENTIALS } from '../support/credentials.js';
 import { find, podOf } from '../support/install.js';
 import { EVERYTHING } from './everything.js';
@@ -80,6 +80,30 @@ test('a webhook whose Secret comes from elsewhere gets no Certificate', () => {
     ofKind(objects, 'MutatingWebhookConfiguration')[0].metadata.annotations['cert-manager.io/inject-ca-from'],
     'linkerd/own',
   );
+});
+
+test('the default ClusterIssuer is kept to the namespaces that need it, and any other only on request', () => {
+  const allowedBy = (certManager) =>
+    ofKind(objectsOf(EVERYTHING, { certManager }), 'ValidatingAdmissionPolicy').map(({ spec }) =>
+      spec.validations[0].message.replace(/.* from /, ''),
+    );
+  const shared = { name: 'shared' };
+  assert.equal(allowedBy({}), ['linkerd.']);
+  assert.equal(allowedBy({ issuerRef: shared, restrictIssuer: true }), ['linkerd.']);
+  assert.equal(allowedBy({ webhookIssuerRef: shared }), ['linkerd.']);
+  assert.equal(allowedBy({ webhookIssuerRef: { name: 'linkerd-identity-issuer' } }), ['linkerd, linkerd-viz.']);
+  for (const open of [{ issuerRef: shared }, { issuerRef: { kind: 'Issuer' } }, { restrictIssuer: false }]) {
+    assert.equal(allowedBy(open), []);
+  }
+});
+
+test('a Kubernetes without admission policies is refused, and not left open in silence', () => {
+  const refused = (kubeVersion, certManager = {}) =>
+    validate([presets.certManager, ANCHORS, { linkerdVersion: 'edge-25.10.7', certManager }], { kubeVersion }).map(
+      ({ path }) => path,
+    );
+  assert.equal(refused('1.29'), ['certManager.restrictIssuer']);
+  assert.equal([refused('1.30'), refused('1.23', { issuerRef: { kind: 'Issuer' } })], [[], []]);
 });
 
 test('with trust anchors from elsewhere too, no certificate is needed in the values', () => {

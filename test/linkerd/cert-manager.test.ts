@@ -7,6 +7,14 @@ import { presets } from '../../src/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
 import { succeeds } from '../cluster/support/install.js';
 import { execute } from '../cluster/support/processes.js';
+import {
+  certificate,
+  certificateRequest,
+  create,
+  MESH_ISSUER,
+  signingRequest,
+  tryOut,
+} from '../cluster/support/signing-requests.js';
 import { isIssuedBy } from '../credentials/support.js';
 import { made } from '../pki/fixtures.js';
 import { folderWith } from '../support/command-line.js';
@@ -46,7 +54,9 @@ async function reissue(mesh, name) {
 
 /** The results of `check` that do not pass, but for Gateway API, which these clusters lack. */
 async function complaints({ cluster }, layers) {
-  const { sections } = await check(kubectlCluster({ kubeconfig: cluster.kubeconfig }), [BASE, ...layers], { now: new Date() });
+  const { sections } = await check(kubectlCluster({ kubeconfig: cluster.kubeconfig }), [BASE, ...layers], {
+    now: new Date(),
+  });
   return sections
     .flatMap(({ results }) => results)
     .filter(({ id, status }) => status !== 'passed' && id !== 'gateway-api')
@@ -67,7 +77,8 @@ test('identity and the injector run on what cert-manager issues, through renewal
     assert.equal(await complaints(mesh, [presets.certManager, values]), []);
 
     const before = await issuerIn(mesh);
-    for (const name of ['linkerd-identity-issuer', 'linkerd-webhook-ca', 'linkerd-proxy-injector']) await reissue(mesh, name);
+    for (const name of ['linkerd-identity-issuer', 'linkerd-webhook-ca', 'linkerd-proxy-injector'])
+      await reissue(mesh, name);
     assert.is.not(await issuerIn(mesh), before);
     await assertServes(mesh);
 
@@ -95,7 +106,34 @@ test("HA under an RSA-4096 anchor works, and check only warns of Linkerd's CLI",
     await installUnder(mesh, crt + key, layers);
     await assertServes(mesh);
     const said = await complaints(mesh, layers);
-    assert.ok(said.length === 2 && said.every((line) => /^warning: .*RSA-SHA512.*CLI objects/.test(line)), said.join('\n'));
+    assert.ok(
+      said.length === 2 && said.every((line) => /^warning: .*RSA-SHA512.*CLI objects/.test(line)),
+      said.join('\n'),
+    );
+  }));
+
+test('another namespace gets a certificate under the anchor only if the policy is off', () =>
+  withCertManager(async (mesh) => {
+    const { cluster, kubelet } = mesh;
+    const { values, caKeys } = generate(presets.certManager);
+    const wanted = [
+      certificate('default', MESH_ISSUER),
+      certificateRequest('default', MESH_ISSUER),
+      signingRequest('clusterissuers.cert-manager.io/linkerd-identity-issuer'),
+    ];
+    const layers = [presets.certManager, values];
+    await install(mesh, [...layers, { certManager: { restrictIssuer: false } }], { stages: ['config'] });
+    await signWith(mesh, caKeys);
+    const { metadata } = await create(cluster, wanted[1]);
+    const signed = await kubelet.waitFor('the request to be signed', async () => {
+      return (await cluster.api('GET', `${wanted[1].path}/${metadata.name}`)).status?.certificate;
+    });
+    assert.ok(isIssuedBy(atob(signed), values.identityTrustAnchorsPEM));
+
+    await install(mesh, layers, { stages: ['config'] });
+    await kubelet.waitFor('the policy', async () => (await tryOut(cluster, wanted[0])) !== 'allowed');
+    assert.equal(await Promise.all(wanted.map((one) => tryOut(cluster, one))), ['denied', 'denied', 'denied']);
+    await reissue(mesh, 'linkerd-identity-issuer');
   }));
 
 test("the extensions' certificates are issued, and their CA reaches each caller", () =>
@@ -106,7 +144,8 @@ test("the extensions' certificates are issued, and their CA reaches each caller"
     await install(mesh, layers, { stages: ['all'] });
     const callers = {
       tap: '/apis/apiregistration.k8s.io/v1/apiservices/v1alpha1.tap.linkerd.io',
-      'tap-injector': '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/linkerd-tap-injector-webhook-config',
+      'tap-injector':
+        '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/linkerd-tap-injector-webhook-config',
     };
     for (const [name, path] of Object.entries(callers)) {
       const caBundle = await mesh.kubelet.waitFor(`the caBundle of ${name}`, async () => {

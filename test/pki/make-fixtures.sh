@@ -84,6 +84,7 @@ openssl ec -in issuer.key -out issuer.sec1 2>/dev/null
 openssl ec -in issuer.key -no_public -out issuer.bare 2>/dev/null
 openssl ec -in issuer.key -aes128 -passout pass:test -out issuer.encryptedSec1 2>/dev/null
 openssl pkey -in issuer.key -aes128 -passout pass:test -out issuer.encryptedPkcs8
+openssl req -new -key issuer.key -subj /CN=issuer -out issuer.csr
 openssl ecparam -name prime256v1 -out issuer.parameters
 openssl x509 -in root.crt -text -out root.text
 openssl ec -in p384Webhooks.key -out p384Webhooks.sec1 2>/dev/null

@@ -173,6 +173,63 @@ subjects:
   name: linkerd-identity
   namespace: linkerd
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: linkerd-linkerd-identity-issuer
+  labels:
+    linkerd.io/control-plane-ns: linkerd
+    linkerd.io/control-plane-component: identity
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups: [cert-manager.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources: [certificates, certificaterequests]
+      scope: Namespaced
+    - apiGroups: [certificates.k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE]
+      resources: [certificatesigningrequests]
+      scope: Cluster
+  variables:
+  - name: spec
+    expression: dyn(object).?spec.orValue({})
+  - name: group
+    expression: variables.spec.?issuerRef.?group.orValue('')
+  - name: issuer
+    expression: >-
+      [variables.group == '' ? 'cert-manager.io' : variables.group,
+      variables.spec.?issuerRef.?kind.orValue(''), variables.spec.?issuerRef.?name.orValue('')].map(part, string(part))
+  - name: namesIssuer
+    expression: "variables.issuer == [\"cert-manager.io\",\"ClusterIssuer\",\"linkerd-identity-issuer\"]"
+  - name: namesSigner
+    expression: "variables.spec.?signerName.orValue('') == \"clusterissuers.cert-manager.io/linkerd-identity-issuer\""
+  - name: isAllowed
+    expression: "request.?namespace.orValue('') in [\"linkerd\"]"
+  - name: isUnchanged
+    expression: oldObject != null && dyn(oldObject).?spec.orValue({}) == variables.spec
+  validations:
+  - expression: "!(variables.namesIssuer || variables.namesSigner) || variables.isAllowed || variables.isUnchanged"
+    message: "The ClusterIssuer linkerd-identity-issuer signs Linkerd's identities, and may be used only from linkerd."
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: linkerd-linkerd-identity-issuer
+  labels:
+    linkerd.io/control-plane-ns: linkerd
+    linkerd.io/control-plane-component: identity
+spec:
+  policyName: linkerd-linkerd-identity-issuer
+  validationActions: [Deny]
+---
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:

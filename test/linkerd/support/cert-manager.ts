@@ -1,6 +1,6 @@
 // The real cert-manager, without its webhook, on a test cluster.
 import { crdsEstablished, succeeds } from '../../cluster/support/install.js';
-import { startServer } from '../../cluster/support/processes.js';
+import { startProcess } from '../../cluster/support/processes.js';
 import { folderWith } from '../../support/command-line.js';
 import { withMesh } from './mesh.js';
 
@@ -8,13 +8,12 @@ const { CERT_MANAGER_FOLDER } = process.env;
 if (!CERT_MANAGER_FOLDER) throw new Error("Give npm run test:linkerd a folder with cert-manager's programs.");
 
 const FLAGS = {
-  controller: {
-    'cluster-resource-namespace': 'cert-manager',
-    'feature-gates': 'ExperimentalCertificateSigningRequestControllers=true',
-    'metrics-listen-address': '127.0.0.1:0',
-    'internal-healthz-listen-address': '127.0.0.1:0',
-  },
-  cainjector: { 'metrics-listen-address': '0' },
+  controller: [
+    '--cluster-resource-namespace=cert-manager',
+    '--metrics-listen-address=127.0.0.1:0',
+    '--internal-healthz-listen-address=127.0.0.1:0',
+  ],
+  cainjector: ['--metrics-listen-address=0'],
 };
 
 /** As `withMesh`. `mesh.certManagerLog()` gives what its programs have printed. */
@@ -24,10 +23,13 @@ export const withCertManager = (body) =>
     await succeeds(cluster.kubectl(['apply', '--server-side', '-f', `${CERT_MANAGER_FOLDER}/cert-manager.crds.yaml`]));
     await crdsEstablished(cluster);
     await cluster.api('POST', '/api/v1/namespaces', { metadata: { name: 'cert-manager' } });
-    const common = { kubeconfig: cluster.kubeconfig, 'leader-elect': false };
     const servers = await Promise.all(
       Object.entries(FLAGS).map(([name, flags]) =>
-        startServer(`${CERT_MANAGER_FOLDER}/${name}`, { ...common, ...flags }, folderWith()),
+        startProcess(
+          [`${CERT_MANAGER_FOLDER}/${name}`, '--leader-elect=false', `--kubeconfig=${cluster.kubeconfig}`, ...flags],
+          `${folderWith()}/${name}.log`,
+          cluster.env,
+        ),
       ),
     );
     try {

@@ -1,8 +1,9 @@
 import { anchorsReference, dataOf } from '../../../check/expected.js';
 import { coreReference } from '../../../cluster/references.js';
+import { isRestrictedByDefault, issuerPolicyName } from '../../../linkerd/issuer-policy.js';
 import { type Tree, valueAt } from '../../../tree.js';
 import { mergeTrees } from '../../../values/layers/merge.js';
-import { type Reader, secretText } from './reader.js';
+import { type Reader, reference, secretText } from './reader.js';
 import { ownCertificate, type Read } from './webhooks.js';
 
 const ISSUER = 'linkerd-identity-issuer';
@@ -18,16 +19,18 @@ async function readCertManager(reader: Reader, namespace: string): Promise<Tree 
   const [issuer, webhook] = await Promise.all(
     [ISSUER, 'linkerd-proxy-injector'].map((name) => ownCertificate(reader, name, namespace)),
   );
+  if (!issuer) return undefined;
   const hasOwnCa = valueAt(webhook, ['issuerRef', 'name']) === 'linkerd-webhook-ca';
-  return (
-    issuer && {
-      enabled: true,
-      issuerRef: issuer.issuerRef,
-      issuerDuration: issuer.duration,
-      issuerRenewBefore: issuer.renewBefore,
-      webhookIssuerRef: hasOwnCa ? undefined : webhook?.issuerRef,
-    }
-  );
+  const policy = reference('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', issuerPolicyName(namespace));
+  return {
+    enabled: true,
+    issuerRef: issuer.issuerRef,
+    issuerDuration: issuer.duration,
+    issuerRenewBefore: issuer.renewBefore,
+    // A policy that is not seen may only be unreadable, so it is never switched off.
+    restrictIssuer: (await reader.get(policy)) && !isRestrictedByDefault(issuer.issuerRef as Tree) ? true : undefined,
+    webhookIssuerRef: hasOwnCa ? undefined : webhook?.issuerRef,
+  };
 }
 
 /**
