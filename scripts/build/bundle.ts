@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { resolve } from 'node:path';
 import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
@@ -74,8 +74,6 @@ async function bundleChunks(): Promise<void> {
     writeEsmEntry(entry, { problems, [entry.name]: rest });
   }
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(chunks.flatMap(({ moduleIds }) => moduleIds)));
-  mkdirSync('dist/types', { recursive: true });
-  writeFileSync('dist/types/package.json', '{"type": "commonjs"}\n');
 }
 
 async function bundleLauncher(): Promise<void> {
