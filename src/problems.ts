@@ -15,6 +15,7 @@ export type ProblemCode =
   | 'invalid-extension'
   | 'workload'
   | 'output-folder'
+  | 'cluster'
   | 'unreadable'
   | 'not-imported'
   | 'invalid-input';

@@ -5,10 +5,12 @@ export interface Container {
   readonly name: string;
   readonly image?: string;
   readonly env?: readonly { readonly name: string; readonly value?: string }[];
+  readonly volumeMounts?: readonly { readonly name: string; readonly subPath?: string }[];
   readonly securityContext?: { readonly capabilities?: { readonly add?: readonly string[] } };
 }
 
 interface Volume {
+  readonly name: string;
   readonly secret?: { readonly secretName: string; readonly optional?: boolean };
   readonly configMap?: { readonly name: string; readonly optional?: boolean };
 }

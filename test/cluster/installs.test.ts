@@ -55,18 +55,18 @@ for (const [name, layers] of Object.entries(INSTALLS)) {
     assert.is((await install.cluster.api('POST', '/api/v1/namespaces/linkerd/pods?dryRun=All', pod)).kind, 'Pod');
   });
 
-  test('applying again, by the commands that check pre ends with, changes nothing', async () => {
+  test('the command that check pre ends with takes the install over unchanged, and then writes nothing', async () => {
     const objects = jsonStream(install.stages.flatMap(({ manifests }) => manifests));
     const format = '-o=jsonpath={range .items[*]}{.kind} {.metadata.name} {.metadata.resourceVersion}{"\\n"}{end}';
     const versions = () => succeeds(install.cluster.kubectl(['get', '-f-', format], objects));
-    const before = await versions();
     const { steps } = JSON.parse(
       await succeeds(install.command('pre', '--strict', '-f', 'credentials.yaml', '-o', 'json')),
     );
-    assert.match(
-      await succeeds(install.shell(steps[0].commands)),
-      'deployment "linkerd-identity" successfully rolled out',
-    );
+    const applying = async () =>
+      JSON.parse(await succeeds(install.shell([`${steps[0].commands[0]} --yes -o json`]))).changes;
+    assert.equal(new Set((await applying()).flatMap(({ action, fields }) => [action, ...fields])), new Set(['change']));
+    const before = await versions();
+    assert.equal(await applying(), []);
     assert.fixture(await versions(), before);
   });
 

@@ -57,7 +57,7 @@ test('a pod-security level or an admission policy that bars NET_ADMIN is found',
   await kubectl('create -f-', jsonStream(NO_NET_ADMIN));
   const report = await until('the policy', () => pre().then((attempt) => attempt.status === 'failed' && attempt));
   assertGives(report, 'pre/net-admin failed', 'the platform team says no');
-  assert.match(report.steps.at(-1).commands.join('\n'), 'render cni -f values.yaml --set cniEnabled=true');
+  assert.match(report.steps.at(-1).commands.join('\n'), 'apply -f values.yaml --set cniEnabled=true');
   assert.equal(blemishes(await pre('--set=cniEnabled=true')), []);
   await kubectl('delete -f-', jsonStream(NO_NET_ADMIN));
   await until('the policy to go', async () => (await pre()).status === 'passed');
@@ -85,7 +85,7 @@ test('a namespace admin gets their own stage to run, and the rest to hand over',
     report.steps.map(({ summary }) => summary),
     ['Hand to a cluster admin:', 'Run:'],
   );
-  assert.match(report.steps[1].commands[0], /render components .* --context=team apply/);
+  assert.match(report.steps[1].commands[0], /apply components .* --context=team$/);
   await succeeds(install.command('pre', 'components', '--context=team'));
 });
 

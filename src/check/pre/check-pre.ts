@@ -54,6 +54,7 @@ export async function checkPre<Name extends string = never>(
   if (!report.sections.some(({ name }) => name === 'pre')) return report;
   const steps = nextSteps(report, given, {
     stages: install.selected,
+    isWhole: stages === undefined,
     stagesWithCni: () =>
       installOf([values, { cniEnabled: true }].flat(), { ...options, stages: stages && ['cni', ...stages] }).selected,
     lacksCredentials: validate(values, options).some(({ code }) => code === 'missing-credentials'),

@@ -1,4 +1,4 @@
-import { stepsFor } from '../../stages/commands.js';
+import { commandLine } from '../../stages/commands.js';
 import type { Stage } from '../../stages/render.js';
 import type { Report, Step } from '../report/report.js';
 
@@ -11,6 +11,7 @@ export interface Arguments {
 
 interface Route {
   readonly stages: readonly Stage[];
+  readonly isWhole: boolean;
   readonly stagesWithCni: () => readonly Stage[];
   readonly lacksCredentials: boolean;
 }
@@ -23,15 +24,15 @@ function handOver({ appliedBy, manifests }: Stage): string {
   return `Hand to ${who}:`;
 }
 
-/** Stages that follow each other and fall to the same person are one step. */
-function merged(steps: readonly Step[]): Step[] {
-  const result: { summary: string; commands: string[] }[] = [];
-  for (const { summary, commands } of steps) {
-    const last = result.at(-1);
-    if (last?.summary === summary) last.commands.push(...commands);
-    else result.push({ summary, commands: [...commands] });
+/** Stages that follow each other and fall to the same person are one run. */
+function runsOf(stages: readonly Stage[], summaryOf: (stage: Stage) => string): { summary: string; names: string[] }[] {
+  const runs: { summary: string; names: string[] }[] = [];
+  for (const stage of stages) {
+    const [last, summary] = [runs.at(-1), summaryOf(stage)];
+    if (last?.summary === summary) last.names.push(stage.name);
+    else runs.push({ summary, names: [stage.name] });
   }
-  return result;
+  return runs;
 }
 
 /** The commands for this user, in order: theirs, and those to hand to someone who may run them. */
@@ -50,12 +51,17 @@ export function nextSteps(
     ...(route.lacksCredentials ? ['-f', CREDENTIALS] : []),
   ];
 
-  const applying = (needsCni ? route.stagesWithCni() : route.stages).map((stage): Step => {
+  const runs = runsOf(needsCni ? route.stagesWithCni() : route.stages, (stage) => {
     // The plugin's stage was not among those checked, and takes the same rights as config.
     const isRefused = failures.includes(`may-apply-${needsCni && stage.name === 'cni' ? 'config' : stage.name}`);
+    return isRefused ? handOver(stage) : YOU;
+  });
+  const applying = runs.map(({ summary, names }): Step => {
+    // With no stage named, apply also prunes the stages that the values no longer yield.
+    const stages = route.isWhole && runs.length === 1 ? [] : names;
     // Someone else's kubectl has a context of its own.
-    const steps = stepsFor([stage], flags, isRefused ? [] : kubectlArguments);
-    return { summary: isRefused ? handOver(stage) : YOU, commands: steps.flatMap((step) => step.commands) };
+    const cluster = summary === YOU ? kubectlArguments : [];
+    return { summary, commands: [commandLine('linkerd-render', 'apply', ...stages, ...flags, ...cluster)] };
   });
   const remarks = [
     failures.some((id) => id !== 'net-admin' && !id.startsWith('may-apply-')) && 'First mend what is marked ×.',
@@ -63,5 +69,5 @@ export function nextSteps(
     route.lacksCredentials &&
       `These commands read ${CREDENTIALS}. Unless this install has one, make it by running linkerd-render credentials --out ${CREDENTIALS} with the same values.`,
   ];
-  return [...remarks.flatMap((summary) => (summary ? [{ summary, commands: [] }] : [])), ...merged(applying)];
+  return [...remarks.flatMap((summary) => (summary ? [{ summary, commands: [] }] : [])), ...applying];
 }

@@ -26,18 +26,34 @@ export interface Ownership {
 /** Tools that write whole objects. What `kubectl edit`, `patch`, `label` or a controller added is left alone. */
 const INSTALLERS =
   /^(?:helm.*|kubectl(?:-client-side-apply|-create|-replace|-last-applied)?|before-first-apply|kustomize-controller|argocd-.*controller)$/;
-/** Helm's manager is named after the program that embeds it, such as Terraform's provider. */
-const OWNED_BY_HELM = ['f:metadata', 'f:annotations', 'f:meta.helm.sh/release-name'];
-const LABELS = ['f:metadata', 'f:labels'];
+/** The labels and annotations that an install gives a Namespace. Users set the proxy's own, under config.linkerd.io. */
+const OF_AN_INSTALL =
+  /^(?:linkerd\.io\/|config\.linkerd\.io\/admission-webhooks$|pod-security\.kubernetes\.io\/enforce$|kubernetes\.io\/metadata\.name$|kubectl\.kubernetes\.io\/)/;
 const ROLLING_UPDATE: FieldSet = { 'f:rollingUpdate': { '.': {}, 'f:maxSurge': {}, 'f:maxUnavailable': {} } };
 
 const entriesOf = (live: Manifest): Entry[] => (live.metadata.managedFields as Entry[] | undefined) ?? [];
 
 const isOurs = ({ manager, operation }: Entry): boolean => manager === MANAGER && operation === 'Apply';
 
-/** A Namespace is often the user's own, made with kubectl, and its labels are theirs. */
-const isInstaller = ({ kind }: Manifest, { manager, subresource, fieldsV1 }: Entry): boolean =>
-  kind !== 'Namespace' && !subresource && (INSTALLERS.test(manager) || valueAt(fieldsV1, OWNED_BY_HELM) !== undefined);
+const keysOwned = ({ fieldsV1 }: Entry, map: string): string[] =>
+  Object.keys(valueAt(fieldsV1, ['f:metadata', `f:${map}`]) ?? {}).flatMap((key) =>
+    key === '.' ? [] : key.slice('f:'.length),
+  );
+
+const ownsLinkerdLabel = (entry: Entry): boolean =>
+  keysOwned(entry, 'labels').some((key) => key.startsWith('linkerd.io/'));
+
+/** A Namespace is often the user's own, or bears labels of theirs that they applied together with Linkerd's. */
+const holdsOnlyLinkerds = (entry: Entry): boolean =>
+  ownsLinkerdLabel(entry) &&
+  keysOwned(entry, 'labels').every((key) => OF_AN_INSTALL.test(key)) &&
+  keysOwned(entry, 'annotations').every((key) => OF_AN_INSTALL.test(key));
+
+const isInstaller = ({ kind }: Manifest, entry: Entry): boolean =>
+  !entry.subresource &&
+  // Helm's manager is named after the program that embeds it, such as Terraform's provider.
+  (INSTALLERS.test(entry.manager) || keysOwned(entry, 'annotations').includes('meta.helm.sh/release-name')) &&
+  (kind !== 'Namespace' || holdsOnlyLinkerds(entry));
 
 function union(sets: readonly (FieldSet | undefined)[]): FieldSet {
   const present = sets.filter((set) => set !== undefined);
@@ -77,11 +93,7 @@ export function takenOver(rendered: Manifest, live: Manifest): object[] | undefi
 }
 
 /** Whether a Namespace was created for some other purpose. Its creator owns the label that the API server adds. */
-export function wasMadeByUser(namespace: Manifest): boolean {
-  return entriesOf(namespace).some(({ fieldsV1 }) => {
-    const labels = Object.keys(valueAt(fieldsV1, LABELS) ?? {});
-    return (
-      labels.includes('f:kubernetes.io/metadata.name') && !labels.some((label) => label.startsWith('f:linkerd.io/'))
-    );
-  });
-}
+export const wasMadeByUser = (namespace: Manifest): boolean =>
+  entriesOf(namespace).some(
+    (entry) => keysOwned(entry, 'labels').includes('kubernetes.io/metadata.name') && !ownsLinkerdLabel(entry),
+  );

@@ -1,14 +1,16 @@
 import { anchorsReference, configReference } from '../../check/expected.js';
 import type { Placed } from '../../check/leftovers/catalog.js';
 import { isSelected, neededIds } from '../../check/leftovers/find.js';
-import { idOf, nameOf } from '../../cluster/references.js';
+import type { Write } from '../../cluster/cluster.js';
+import { idOf } from '../../cluster/references.js';
 import type { Manifest } from '../../manifest.js';
 import type { Stage } from '../../stages/render.js';
-import { isTrue } from '../../tree.js';
+import { isTrue, valueAt } from '../../tree.js';
 import { injectionOf, writtenBy } from '../transitions/cert-manager.js';
 import { openingLeftovers } from '../transitions/pod-security.js';
 import { clientsOf, mountersOf, secretOf } from '../transitions/servers.js';
-import { obstaclesTo, stopsWebhook } from './guards.js';
+import { cautionsAbout } from './cautions.js';
+import { obstaclesTo } from './guards.js';
 import { successionOf } from './helm.js';
 import { type Move, moveOf } from './moves.js';
 import { type Change, caution, changeOf } from './plan.js';
@@ -76,6 +78,14 @@ function stageSteps(stage: Stage, moves: readonly Move[], wanted: Wanted, snapsh
   return [...waves, ...handing, stepOf(stage.name, [], goals)];
 }
 
+/** A resource cannot be tried against a CRD that is about to change. */
+function trialsOf(moves: readonly Move[]): Write[] {
+  const redefined = moves
+    .filter(({ rendered, change }) => rendered.kind === 'CustomResourceDefinition' && change?.fields.length)
+    .map(({ rendered }) => valueAt(rendered, ['spec', 'names', 'kind']));
+  return moves.flatMap(({ rendered, trials }) => (redefined.includes(rendered.kind) ? [] : trials));
+}
+
 export interface PlanOptions extends PruneOptions {
   readonly stages?: readonly string[];
 }
@@ -130,27 +140,20 @@ export function planApply(wanted: Wanted, snapshot: Snapshot, options: PlanOptio
     ...moves.flatMap(({ change }) => change ?? []),
     ...removed.map(({ stage, object }) => changeOf('delete', stage, object)),
   ];
-  const cautions = [
-    ...moves.flatMap(({ rendered, transition: { heldBack } }) =>
-      heldBack ? `${nameOf(rendered)} ${heldBack}. Then apply this stage again.` : [],
-    ),
-    ...moves
-      .filter(({ change, rendered }) => change?.restarts && stopsWebhook(wanted, rendered))
-      .map(
-        ({ rendered }) =>
-          `${nameOf(rendered)} has the Recreate strategy, so pods that are created while it restarts are refused or not injected.`,
-      ),
-    ...snapshot.failing.map((kind) => `The cluster failed to list every ${kind}, so none is pruned.`),
-  ];
+  const order = [...wanted.stages, ...removed.map(({ stage }) => ({ name: stage }))].map(({ name }) => name);
+  const placeOf = ({ stage }: Change): number => order.indexOf(stage);
+  const unlisted = snapshot.failing.map((kind) =>
+    caution(`The cluster failed to list every ${kind}, so none is pruned.`),
+  );
   return {
     plan: {
-      changes,
+      changes: changes.sort((one, other) => placeOf(one) - placeOf(other)),
       kept,
       meshRestart: meshRestartOf(changes, wanted),
       obstacles: obstaclesTo(wanted, snapshot, options.force),
-      warnings: [...wanted.warnings, ...helm.warnings, ...cautions.map(caution)],
+      warnings: [...wanted.warnings, ...helm.warnings, ...cautionsAbout(moves, wanted), ...unlisted],
     },
     steps,
-    trials: [...moves.flatMap(({ trials }) => trials), ...removed.map(({ object }) => deleting(object))],
+    trials: [...trialsOf(moves), ...removed.map(({ object }) => deleting(object))],
   };
 }

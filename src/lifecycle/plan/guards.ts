@@ -1,4 +1,4 @@
-import { configReference, manifestsOf, ofKind } from '../../check/expected.js';
+import { configReference, ofKind } from '../../check/expected.js';
 import { chartOf } from '../../check/leftovers/catalog.js';
 import { lastingWorkloads } from '../../check/running/workloads.js';
 import { idOf, nameOf } from '../../cluster/references.js';
@@ -74,11 +74,3 @@ export function obstaclesTo(wanted: Wanted, snapshot: Snapshot, force = false): 
     ...hazards.map((hazard) => obstacle(`${hazard} --force goes on anyway.`)),
   ];
 }
-
-/** Stopping all of a webhook's pods at once leaves nothing to answer the API server. */
-export const stopsWebhook = (wanted: Wanted, workload: Manifest): boolean =>
-  valueAt(workload, ['spec', 'strategy', 'type']) === 'Recreate' &&
-  manifestsOf(wanted.selected).includes(workload) &&
-  wanted.webhooks.some(
-    ({ service, namespace }) => service === workload.metadata.name && namespace === workload.metadata.namespace,
-  );

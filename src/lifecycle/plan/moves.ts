@@ -5,6 +5,7 @@ import { isTree, type Tree, valueAt } from '../../tree.js';
 import { compare, marked } from '../compare/compare.js';
 import { takenOver } from '../compare/ownership.js';
 import { transitionOf } from '../transitions/choose.js';
+import { withSettingsDigest } from '../transitions/stale-settings.js';
 import type { Transition } from '../transitions/transition.js';
 import { type Change, changeOf } from './plan.js';
 import { liveOf, type Snapshot, type Wanted } from './snapshot.js';
@@ -51,7 +52,7 @@ export function moveOf(rendered: Manifest, stage: string, wanted: Wanted, snapsh
   const transition = transitionOf(rendered, wanted, snapshot);
   const { meanwhile, heldBack } = transition;
   const interim = typeof meanwhile === 'object' ? marked(meanwhile, stage) : undefined;
-  const target = heldBack ? interim : marked(rendered, stage);
+  const target = heldBack ? interim : marked(withSettingsDigest(rendered, wanted, snapshot), stage);
   const comparison = target && live && compare(target, live);
   const idle = { stage, rendered, transition, takeover: [], clearing: [], inStage: [], atEnd: [], trials: [] };
   if (!target || (live && !comparison)) return idle;

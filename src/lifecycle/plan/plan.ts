@@ -44,6 +44,6 @@ export const changeOf = (action: Change['action'], stage: string, object: Refere
   takenFrom: [],
 });
 
-export const obstacle = (message: string): Problem => ({ severity: 'error', code: 'invalid-input', path: '', message });
+export const obstacle = (message: string): Problem => ({ severity: 'error', code: 'cluster', path: '', message });
 
 export const caution = (message: string): Problem => ({ ...obstacle(message), severity: 'warning' });

@@ -56,6 +56,11 @@ export function planUninstall(installed: Installed, options: UninstallPlanOption
   const unlisted = [...installed.forbidden, ...installed.failing];
   const warnings =
     unlisted.length > 0 ? [caution(`Objects of these kinds could not be listed, and stay: ${some(unlisted)}.`)] : [];
+  if (only && deleted.length > 0) {
+    warnings.push(
+      caution(`Turn ${only.join(' and ')} off in your values too, and apply them, as the rest may refer to it.`),
+    );
+  }
   const changes = deleted.map(({ stage, object }) => changeOf('delete', stage, object));
   return {
     plan: { changes, kept, meshRestart: [], obstacles, warnings },

@@ -21,6 +21,7 @@ import {
   trusts,
   widenedFields,
 } from './servers.js';
+import { withSettingsDigest } from './stale-settings.js';
 import type { Transition } from './transition.js';
 
 /** The certificate in a Secret now, and once the selected stages are applied. Empty where it is not known. */
@@ -34,7 +35,7 @@ const restartsFor = (secret: Reference, wanted: Wanted, snapshot: Snapshot): boo
   mountersOf(wanted, secret).every(({ stage, objects }) =>
     objects.every((workload) => {
       const live = liveOf(snapshot, workload);
-      return !live || compare(marked(workload, stage.name), live)?.restarts;
+      return !live || compare(marked(withSettingsDigest(workload, wanted, snapshot), stage.name), live)?.restarts;
     }),
   );
 

@@ -48,6 +48,7 @@ export const pathOf = ({ apiVersion, kind, metadata: { namespace, name } }) =>
 function essenceOf({ metadata, status: _status, ...fields }) {
   const lasting = (map = {}) =>
     Object.entries(map).filter(([key]) => !/^(?:linkerd-render|deployment\.kubernetes\.io)\/|^deprecated\./.test(key));
+  delete fields.spec?.template?.metadata.annotations?.['linkerd-render/settings'];
   return {
     ...fields,
     labels: Object.fromEntries(lasting(metadata.labels)),
@@ -124,4 +125,14 @@ export async function startLiveMesh() {
 export async function withLiveMesh(action) {
   const mesh = await startLiveMesh();
   await action(mesh).finally(mesh.stop);
+}
+
+/** The message of the error, of the class of this name, with which a run must end. */
+export async function failureOf(run, name) {
+  const error = await run.then(
+    () => new Error('The run did not fail.'),
+    (thrown) => thrown,
+  );
+  assert.is(error.name, name, error.stack);
+  return error.message;
 }

@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { generate } from '../../src/credentials/index.js';
+import { presets } from '../../src/index.js';
+import { apply, uninstall } from '../../src/lifecycle/index.js';
+import { randomValues } from '../support/random-values.js';
+import { EXTENSIONS } from '../check/values.js';
+import { startLiveMesh } from './support/live-mesh.js';
+import { withoutOutage } from './support/pod-loop.js';
+
+const SEED = Number(process.env.WALK_SEED ?? 13);
+const STEPS = Number(process.env.WALK_STEPS ?? 6);
+
+const { identityTrustAnchorsPEM, identity } = generate().values;
+/** The mesh's own certificates stay, and the webhooks get a new CA each time. */
+const withCredentials = (...layers) => [...layers, generate(layers).values, { identityTrustAnchorsPEM, identity }];
+
+const SWITCHES = [
+  presets.ha,
+  { cniEnabled: true },
+  { disableHeartBeat: true },
+  { podMonitor: { enabled: true } },
+  { proxy: { nativeSidecar: false } },
+  { viz: { tapInjector: { failurePolicy: 'Fail' } } },
+  { viz: { prometheus: { persistence: { size: '1Gi' } } } },
+  ...Object.entries(EXTENSIONS).map(([name, values]) => ({ [name]: values })),
+];
+/** What apply refuses to change, what needs another tool, and what tells the API server to pass some pods by. */
+const NOT_WALKED =
+  /(^|\.)(namespace|clusterDomain|identityTrustDomain|deploymentStrategy|\w*Selector|externalSecret|externalCA|injectCa\w+|scheme|\w*[rR]eplicas|affinity|nodeAffinity|priorityClassName|runtimeClassName|name|version|controllerImage\w*|extraVolumes|controllers|links|updateStrategy|sidecarContainers|extraInitContainers|\w*[rR]esources|ruleConfigMapMounts|prometheusCredsSecret|persistence)(\.|$)|^certManager/;
+
+const walk = fc.sample(fc.noBias(fc.subarray(SWITCHES)), { seed: SEED, numRuns: STEPS }).map((switches, step) => {
+  const [drawn] = randomValues({
+    seed: SEED * 100 + step,
+    count: 1,
+    size: 25,
+    base: {},
+    where: (path) => !NOT_WALKED.test(path),
+  });
+  return [drawn, ...switches];
+});
+
+let mesh;
+test.after(() => mesh?.stop());
+
+/** Applies, and again once the extensions' pods have left a CNI plugin that is to go. */
+async function applyWhole(values, run = mesh.apply) {
+  const options = { deleteData: true };
+  if ((await run(values, options)).kept.length > 0) {
+    const injected = mesh.kubelet
+      .pods()
+      .filter(({ metadata }) => metadata.annotations?.['linkerd.io/inject'] === 'enabled');
+    for (const { metadata } of injected)
+      await mesh.cluster.api('DELETE', `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`);
+    await run(values, options);
+  }
+}
+
+test('after each of a walk of random values, the cluster equals a fresh install', async () => {
+  mesh = await startLiveMesh();
+  await mesh.apply(withCredentials({}));
+  for (const [step, layers] of walk.entries()) {
+    const values = withCredentials(...layers);
+    try {
+      await withoutOutage(mesh, () => applyWhole(values));
+      await mesh.assertFresh(values);
+    } catch (error) {
+      error.message = `Step ${step}, ${JSON.stringify(layers)}: ${error.message}`;
+      throw error;
+    }
+    await mesh.namespacesGone();
+  }
+});
+
+/** Runs `attempt` until it ends, each time cutting it off after the first write that no run before has made. */
+async function killedAtEveryWrite(attempt) {
+  const made = new Set();
+  for (let kills = 0; ; kills++) {
+    let isDead = false;
+    const write = (one, how) => {
+      const key = JSON.stringify([
+        one.verb,
+        one.verb === 'apply' ? one.object : [one.object.kind, one.object.metadata.uid, one.patch],
+      ]);
+      if (how.dryRun) return Promise.resolve(undefined);
+      if (isDead) return Promise.reject(new Error('killed'));
+      isDead = !made.has(key);
+      made.add(key);
+      return mesh.client.write(one, how);
+    };
+    const outcome = await attempt({ ...mesh.client, write }).catch((error) => assert.match(error.message, 'killed'));
+    if (outcome) return { ...outcome, kills };
+  }
+}
+
+test('a run that is killed after any write is finished by the next', async () => {
+  await applyWhole(withCredentials({ cniEnabled: true, enablePodDisruptionBudget: true }));
+  await mesh.namespacesGone();
+  const values = withCredentials({
+    disableHeartBeat: true,
+    webhookFailurePolicy: 'Fail',
+    podMonitor: { enabled: true },
+  });
+  const { kills } = await withoutOutage(mesh, () => killedAtEveryWrite((cluster) => apply(cluster, values)));
+  assert.ok(kills > 30, `${kills} kills`);
+  await mesh.assertFresh(values);
+});
+
+test('so is an uninstall', async () => {
+  const { kills } = await killedAtEveryWrite((cluster) => uninstall(cluster));
+  assert.ok(kills > 30, `${kills} kills`);
+  assert.equal(await mesh.objects(), []);
+});
+
+test.run();
