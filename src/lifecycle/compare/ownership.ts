@@ -28,7 +28,8 @@ const INSTALLERS =
   /^(?:helm.*|kubectl(?:-client-side-apply|-create|-replace|-last-applied)?|before-first-apply|kustomize-controller|argocd-.*controller)$/;
 /** The labels and annotations that an install gives a Namespace. Users set the proxy's own, under config.linkerd.io. */
 const OF_AN_INSTALL =
-  /^(?:linkerd\.io\/|config\.linkerd\.io\/admission-webhooks$|pod-security\.kubernetes\.io\/enforce$|kubernetes\.io\/metadata\.name$|kubectl\.kubernetes\.io\/)/;
+  /^(?:linkerd\.io\/|config\.linkerd\.io\/admission-webhooks$|pod-security\.kubernetes\.io\/enforce$|kubernetes\.io\/metadata\.name$)/;
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const ROLLING_UPDATE: FieldSet = { 'f:rollingUpdate': { '.': {}, 'f:maxSurge': {}, 'f:maxUnavailable': {} } };
 
 const entriesOf = (live: Manifest): Entry[] => (live.metadata.managedFields as Entry[] | undefined) ?? [];
@@ -44,10 +45,10 @@ const ownsLinkerdLabel = (entry: Entry): boolean =>
   keysOwned(entry, 'labels').some((key) => key.startsWith('linkerd.io/'));
 
 /** A Namespace is often the user's own, or bears labels of theirs that they applied together with Linkerd's. */
-const holdsOnlyLinkerds = (entry: Entry): boolean =>
-  ownsLinkerdLabel(entry) &&
-  keysOwned(entry, 'labels').every((key) => OF_AN_INSTALL.test(key)) &&
-  keysOwned(entry, 'annotations').every((key) => OF_AN_INSTALL.test(key));
+function holdsOnlyLinkerds(entry: Entry): boolean {
+  const keys = [...keysOwned(entry, 'labels'), ...keysOwned(entry, 'annotations')];
+  return keys.every((key) => key === LAST_APPLIED || (ownsLinkerdLabel(entry) && OF_AN_INSTALL.test(key)));
+}
 
 const isInstaller = ({ kind }: Manifest, entry: Entry): boolean =>
   !entry.subresource &&

@@ -8,7 +8,7 @@ import { createSecureContext } from 'node:tls';
 import { readYaml } from '../../../src/yaml/read.js';
 import { bindPod, removePod, reportReady } from './stand-ins.js';
 
-const TICK = 80;
+const TICK = 120;
 /** What the restricted level asks of a container. */
 export const HARDENED = {
   allowPrivilegeEscalation: false,
