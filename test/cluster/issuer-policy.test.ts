@@ -3,6 +3,7 @@ import * as assert from 'uvu/assert';
 import { presets, render } from '../../src/index.js';
 import { startApiServer } from './support/api-server.js';
 import { applyAsRole, crdsEstablished } from './support/install.js';
+import { openCrd } from './support/live-mesh.js';
 import { until } from './support/processes.js';
 import {
   certificate,
@@ -14,29 +15,11 @@ import {
   verdictOn,
 } from './support/signing-requests.js';
 
-/** Without a schema, so that the policy also meets what cert-manager's own would refuse. */
-const crdOf = (kind, plural = `${kind.toLowerCase()}s`) => ({
-  metadata: { name: `${plural}.cert-manager.io` },
-  spec: {
-    group: 'cert-manager.io',
-    names: { kind, plural },
-    scope: 'Namespaced',
-    versions: [
-      {
-        name: 'v1',
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
-      },
-    ],
-  },
-});
-
 test("only the control plane's namespace can have the mesh's ClusterIssuer sign", async () => {
   const cluster = await startApiServer();
   try {
     for (const kind of ['Certificate', 'CertificateRequest', 'Issuer']) {
-      await cluster.api('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crdOf(kind));
+      await cluster.api('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', openCrd('cert-manager.io', kind));
     }
     await crdsEstablished(cluster);
     const earlier = await create(cluster, certificate('default', MESH_ISSUER));
