@@ -45,6 +45,7 @@ export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
     'src/formats/formats.ts',
     'src/linkerd/releases/tags.ts',
     'src/options.ts',
+    'src/proxy/derived.ts',
     'src/yaml/read.ts',
     'src/yaml/write.ts',
   ],

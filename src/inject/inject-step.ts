@@ -23,7 +23,7 @@ import {
   withChanges,
 } from './workloads/pod.js';
 import { readPodAnnotations } from './workloads/pod-annotations.js';
-import { checkMeshed, type Meshed, warnOfPodSecurity } from './workloads/pod-checks.js';
+import { checkMeshed, type Meshed, warnOfLargeIds, warnOfPodSecurity } from './workloads/pod-checks.js';
 import { checkAnnotations, settingsOf } from './annotations/settings.js';
 import { type Outcome, skipped, type Step, type Subject } from './workloads/subject.js';
 
@@ -126,6 +126,7 @@ function injectWorkload(subject: Subject, kind: Kind, injection: Injection): Out
     namespace && !addProxy ? settingsOf(release, inheritedFrom(release, namespace.annotations)) : undefined;
   const meshed = { subject, pod, release, values, settings: settingsOf(release, pod.annotations), inherited };
   checkMeshed(meshed);
+  if (!addProxy) warnOfLargeIds(meshed);
   warnOfPodSecurity(subject, values, namespace?.labels);
   if (subject.isRefused) return skipped('It was refused.');
   if (pod.path.length === 0) {

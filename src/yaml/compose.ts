@@ -1,8 +1,9 @@
 import { loadAll, type LoadOptions } from 'js-yaml';
 import { LIMITS } from '../limits.js';
-import { entriesOf, isMerge, keyOf, skipSpace, YamlNode } from './nodes.js';
+import { entriesOf, skipSpace, YamlNode } from './nodes.js';
 import { type ParserState, rewindTo, takeLoneDash } from './parser-state.js';
 import { MERGE_TAG, SCHEMAS } from './schema.js';
+import { markShadowed } from './shadowed.js';
 import { columnOf, contentStart, endOf, isBracketed } from './spans.js';
 import { BAD_KEY, CYCLE, SyntaxFault, TOO_DEEP, TOO_LARGE, TOO_MANY_ALIASES } from './syntax-error.js';
 
@@ -24,19 +25,6 @@ function isTooLarge(text: string): boolean {
   let count = 0;
   while (count <= LIMITS.documentSeparators && separator.test(text)) count++;
   return count > LIMITS.documentSeparators;
-}
-
-const FEW_KEYS = 12;
-
-/** For a small map, comparing each pair of keys costs less than an index of them. */
-function mayRepeatKeys(entries: readonly YamlNode[]): boolean {
-  if (entries.length > FEW_KEYS) return true;
-  for (let index = 0; index < entries.length; index++) {
-    const key = entries[index]?.key?.value;
-    if (typeof key !== 'string') return true;
-    for (let earlier = 0; earlier < index; earlier++) if (entries[earlier]?.key?.value === key) return true;
-  }
-  return false;
 }
 
 function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
@@ -87,6 +75,9 @@ export class Composer {
         else this.opened.push(state.position, state.line + this.firstLine, this.count);
       },
     } as LoadOptions);
+    // Only now is it known that no list hands such an alias back to be read again.
+    const cycle = this.aliases.find(({ target }) => !target);
+    if (cycle) throw new SyntaxFault(CYCLE, cycle.line);
   }
 
   private close(state: ParserState): void {
@@ -122,13 +113,13 @@ export class Composer {
     ALIAS_NAME.lastIndex = skipSpace(this.text, open);
     const name = ALIAS_NAME.lastIndex < close ? ALIAS_NAME.exec(this.text)?.[1] : undefined;
     if (name === undefined) return new YamlNode('empty', value, open, close, line);
+    const alias = new YamlNode('alias', value, open, close, line);
+    this.aliases.push(alias);
     const target = this.anchors.get(name);
-    if (!target || !Object.is(target.value, value)) throw new SyntaxFault(CYCLE, line);
+    if (!target || !Object.is(target.value, value)) return alias;
     this.allowance -= target.size;
     if (this.allowance < 0) throw new SyntaxFault(TOO_MANY_ALIASES, line);
     target.aliased = true;
-    const alias = new YamlNode('alias', value, open, close, line);
-    this.aliases.push(alias);
     return Object.assign(alias, { target, size: target.size, height: target.height });
   }
 
@@ -151,18 +142,10 @@ export class Composer {
       merges ||= key.merges;
     }
     adopt(map, finished.slice(from, end));
-    if (this.dialect === 'manifests' && mayRepeatKeys(map.children)) this.markShadowed(map);
+    if (this.dialect === 'manifests') markShadowed(map.children, this.shadowed);
     // js-yaml lets a key win over a later merge. Kubernetes does not.
     if (merges) for (const [key, { value }] of entriesOf(map)) Object.defineProperty(map.value, key, { value });
     return map;
-  }
-
-  private markShadowed({ children }: YamlNode): void {
-    const last = new Map(children.map((entry) => [keyOf(entry), entry]));
-    for (const entry of children) {
-      entry.shadowed = !isMerge(entry) && last.get(keyOf(entry)) !== entry;
-      if (entry.shadowed) this.shadowed.push(entry);
-    }
   }
 
   private fillList(list: YamlNode, from: number, state: ParserState): YamlNode {

@@ -189,6 +189,7 @@ test('a control-plane component is not annotated', () => {
 test('warnings', () => {
   const withPort = (port, annotations?) => deployment(annotations, { containers: [{ name: 'app', ports: [port] }] });
   assert.is(warningsOf(deployment()), '');
+  assert.match(warningsOf(deployment(config({ 'proxy-uid': '1000680000' }))), /as a float/);
   assert.match(warningsOf({ apiVersion: 'v1', kind: 'Pod', ...template }), /create it again/);
   assert.match(warningsOf(withPort({ containerPort: 53, protocol: 'UDP' })), /app has the UDP port 53/);
   assert.match(warningsOf(withPort({ containerPort: 4191 })), /proxy's admin port/);

@@ -23,6 +23,7 @@ test('what Kubernetes reads and the parser alone would not', () => {
   assert.equal(readYaml('a: [-f, -]\nb: [-,x]\nc: {d: -}\ne:\n-,: 1'), [
     { a: ['-f', '-'], b: ['-', 'x'], c: { d: '-' }, e: null, '-,': 1 },
   ]);
+  assert.equal(readYaml('- &a\n  -\n- b: *a'), [[[null], { b: [null] }]]);
   const text = '- a:\n  - x\n  - # none\n- b: &b 1\n  c:\n  -\n-\n- *b\n- d: 2';
   assert.equal(readYaml(text), [[{ a: ['x', null] }, { b: 1, c: [null] }, null, 1, { d: 2 }]]);
   assert.equal(lineFinder(text)([4, 'd']), { line: 9, depth: 2 });

@@ -1,6 +1,5 @@
 import type { Release } from '../../linkerd/releases/release.js';
 import { type Tree, valueAt } from '../../tree.js';
-import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import type { RootValues } from '../../values/types.js';
 import {
   brokenPatchWarning,
@@ -20,6 +19,7 @@ import {
   withOpaquePorts,
 } from './injector.js';
 import { asInjectorWrites } from './injector-templates.js';
+import { ownerLabel, podOf } from './pod-of.js';
 import type { Kind } from '../workloads/kinds.js';
 import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../annotations/marks.js';
 import {
@@ -33,7 +33,7 @@ import {
   readPod,
   withChanges,
 } from '../workloads/pod.js';
-import { checkMeshed, warnOfPodSecurity } from '../workloads/pod-checks.js';
+import { checkMeshed, warnOfLargeIds, warnOfPodSecurity } from '../workloads/pod-checks.js';
 import { overridesFor, podFacts } from '../manual/pod-values.js';
 import { type ProxyWriter, withProxy } from '../manual/proxy-writer.js';
 import { checkAnnotations, settingsOf } from '../annotations/settings.js';
@@ -53,35 +53,6 @@ export interface Previewing {
 const namespaceOf = ({ values, namespaces, assumed }: Previewing, { namespace = assumed }: Subject): NamespaceView =>
   namespaceView(values, namespace, namespaces.find(namespace));
 
-const LABELLED_OWNERS = /^(?:Deployment|ReplicationController|ReplicaSet|Job|DaemonSet|StatefulSet)$/;
-
-/** The injector labels a pod with the workload above it, but not with a CronJob or a custom resource. */
-function ownerLabel(subject: Subject, pod: Pod, { ownerLabel: isBuiltIn }: Kind): Tree {
-  const owners =
-    pod.path.length > 0
-      ? isBuiltIn
-        ? [subject]
-        : []
-      : mapsIn(valueAt(subject.object, ['metadata', 'ownerReferences']));
-  const [kind, name] = owners.length === 1 ? [String(owners[0]?.kind), String(owners[0]?.name)] : ['', ''];
-  const hash = `-${String(pod.labels['pod-template-hash'])}`;
-  if (kind === 'ReplicaSet' && name.endsWith(hash))
-    return { 'linkerd.io/proxy-deployment': name.slice(0, -hash.length) };
-  return LABELLED_OWNERS.test(kind) ? { [`linkerd.io/proxy-${kind.toLowerCase()}`]: name } : {};
-}
-
-function podOf(subject: Subject, pod: Pod, namespace: NamespaceView): Tree {
-  if (pod.path.length === 0) return { apiVersion: 'v1', kind: 'Pod', ...subject.object };
-  const own = without(subject.mapAt([...pod.path, 'metadata']), ['name', 'generateName', 'namespace']);
-  const generateName = subject.name.endsWith('-') ? subject.name : `${subject.name}-`;
-  return {
-    apiVersion: 'v1',
-    kind: 'Pod',
-    metadata: { generateName, namespace: namespace.name, ...own },
-    spec: pod.spec,
-  };
-}
-
 function injected(
   { release, values, writer }: Previewing,
   subject: Subject,
@@ -100,6 +71,7 @@ function injected(
   const settings = settingsOf(release, without(pod.annotations, [POD_INBOUND_PORTS]));
   const meshed = { subject, pod, settings, release, values };
   checkMeshed(meshed, own.annotations);
+  warnOfLargeIds(meshed);
   warnOfPodSecurity(subject, values, namespace.labels);
   if (subject.isRefused) return {};
   const overrides = overridesFor(
@@ -109,13 +81,6 @@ function injected(
   );
   overrides.push(...injectorOverrides(values));
   const parts = asInjectorWrites(release, writer().parts(overrides, podFacts(meshed)));
-  for (const { key, value } of (['proxy.uid', 'proxy.gid'] as const).flatMap((path) => settings.get(path) ?? [])) {
-    if (values.cniEnabled || Number(value) < FLOAT_THRESHOLD) continue;
-    subject.warn(
-      annotationPath(pod, key),
-      `The injector passes a ${key} of a million or more as a float, and the pod then fails to start.`,
-    );
-  }
   const labels = {
     [CONTROL_PLANE_NAMESPACE]: values.namespace,
     ...ownerLabel(subject, pod, kind),

@@ -1,4 +1,5 @@
 import type { Release } from '../../linkerd/releases/release.js';
+import { FLOAT_THRESHOLD } from '../../proxy/derived.js';
 import { isEmpty, type Path, type Tree, valueAt } from '../../tree.js';
 import { parseQuantity } from '../../formats/units.js';
 import { isPortName } from '../annotations/forms.js';
@@ -126,6 +127,17 @@ function warnOfEndlessJob(meshed: Meshed): void {
     [...pod.path, 'spec'],
     `It would never finish, as its proxy is not a native sidecar and keeps running. Set ${keysByName(meshed.release).get('proxy-enable-native-sidecar')} to "true".`,
   );
+}
+
+/** For a pod that the injector meshes. Manual mode writes such an ID as it is. */
+export function warnOfLargeIds({ subject, pod, settings, values }: Meshed): void {
+  for (const { key, value } of (['proxy.uid', 'proxy.gid'] as const).flatMap((path) => settings.get(path) ?? [])) {
+    if (Number(value) < FLOAT_THRESHOLD || valueAt(values, ['cniEnabled'])) continue;
+    subject.warn(
+      annotationPath(pod, key),
+      `Without the CNI plugin, the injector passes a ${key} of a million or more as a float, and the pod then fails to start.`,
+    );
+  }
 }
 
 const POD_SECURITY = 'pod-security.kubernetes.io/enforce';
