@@ -15,6 +15,7 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   'cni-preview': "show what Linkerd's CNI plugin does to a node's network configuration",
   krm: 'run as a kustomize function',
   'pack-extension': "make an extension's folder ready for npm, with types for its values",
+  completion: 'print a script that completes this command in bash, zsh or fish',
 };
 
 /** What people type who know Helm or Linkerd's own CLI. */

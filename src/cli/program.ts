@@ -4,7 +4,7 @@ import { print, printNotice, printProblems, printWrongUsage } from './output.js'
 import { isHelp } from './overview.js';
 
 /** The build makes a chunk of each module in commands/, so a run pays for one command alone. */
-const loadCommand = (name: string): Command => require(`./cli-commands-${name}.cjs`) as Command;
+export const loadCommand = (name: string): Command => require(`./cli-commands-${name}.cjs`) as Command;
 
 /** Runs a command, turns its refusals into words, and gives the exit code. */
 export async function runCommand(name: string, args: string[]): Promise<number> {

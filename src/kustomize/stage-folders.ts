@@ -2,7 +2,7 @@
 import { EXTENSION_STAGES } from '../charts/chart.js';
 import { selects } from '../install/stage-plan.js';
 
-const CORE_STAGES = ['crds', 'config', 'cni', ...EXTENSION_STAGES.slice(1)];
+export const CORE_STAGES = ['crds', 'config', 'cni', ...EXTENSION_STAGES.slice(1)];
 const EXTENSION_STAGE = new RegExp(`^(.+)-(${EXTENSION_STAGES.join('|')})$`);
 
 export const isCoreStage = (name: string): boolean => CORE_STAGES.includes(name);

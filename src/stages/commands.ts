@@ -9,10 +9,10 @@ export interface Step {
   readonly commands: string[];
 }
 
-const shellWord = (word: string): string =>
+export const shellWord = (word: string): string =>
   /^[\w./=:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-export const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
+const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
 
 const renderCommand = ({ name }: Stage, valueArguments: readonly string[]): string =>
   commandLine('linkerd-render', 'render', name, ...valueArguments);

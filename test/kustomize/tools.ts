@@ -11,9 +11,12 @@ const bin = folderWith({
 });
 chmodSync(join(bin, 'linkerd-render'), 0o755);
 
+/** PATH, with the built command first. */
+export const WITH_COMMAND = bin + delimiter + process.env.PATH;
+
 const ENV = {
   ...process.env,
-  PATH: bin + delimiter + process.env.PATH,
+  PATH: WITH_COMMAND,
   GIT_CONFIG_GLOBAL: join(bin, 'gitconfig'),
   GIT_CONFIG_NOSYSTEM: '1',
 };

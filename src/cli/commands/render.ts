@@ -70,7 +70,7 @@ function printStages(flags: Flags, selectors: string[] | undefined): number {
   }
   const advice = 'Use linkerd-render apply, or the script that linkerd-render stages prints.';
   printProblems([...warnings, ...(isAppliedAtOnce ? atOnceWarnings(stages, advice) : [])]);
-  printOmittedSecrets(omittedSecrets);
+  if (omittedSecrets) printOmittedSecrets(omittedSecrets);
   if (stages.length === 0) {
     const what = secrets === 'only' ? 'no Secret' : 'nothing';
     printNotice(`With these values there is ${what} in ${selectors?.join(' or ') ?? 'the install'}.\n`);
