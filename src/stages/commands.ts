@@ -12,7 +12,7 @@ export interface Step {
 export const shellWord = (word: string): string =>
   /^[\w./=:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
+export const commandLine = (...words: readonly string[]): string => words.map(shellWord).join(' ');
 
 const renderCommand = ({ name }: Stage, valueArguments: readonly string[]): string =>
   commandLine('linkerd-render', 'render', name, ...valueArguments);
