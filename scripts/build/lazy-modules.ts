@@ -7,6 +7,7 @@ const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => 
  * The source imports them like any other. Importing anything but a function from one loads it at once.
  */
 export const lazyModules = (): string[] => [
+  'src/cli/omitted-secrets.ts',
   'src/cli/read-values.ts',
   'src/cli/tree.ts',
   'src/compiler/compile-extension.ts',
@@ -21,6 +22,7 @@ export const lazyModules = (): string[] => [
   'src/inject/uninject.ts',
   'src/node/load-extension.ts',
   'src/stages/customize/customize.ts',
+  'src/stages/commands.ts',
   'src/stages/images.ts',
   'src/stages/render.ts',
   'src/stages/shared-namespace.ts',
