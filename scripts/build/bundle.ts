@@ -6,6 +6,7 @@ import { readEntries, writeEsmEntry } from './entries.js';
 import { commandModules, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
 import { chunkName, lazyPlugin } from './lazy-plugin.js';
 import { noticesOf } from './notices.js';
+import { spreadPlugin } from './spread-plugin.js';
 
 const OUTPUT: OutputOptions = {
   format: 'cjs',
@@ -52,7 +53,7 @@ async function bundleChunks(): Promise<void> {
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'allow-extension',
     resolve: { alias: STAND_INS },
-    plugins: [lazyPlugin(lazy), builtinsWithoutRequire],
+    plugins: [lazyPlugin(lazy), builtinsWithoutRequire, spreadPlugin],
     output: {
       ...OUTPUT,
       dir: 'dist/lib',

@@ -31,7 +31,10 @@ const EXTENSION_ORDER = ['viz', 'multicluster', 'jaeger'];
 
 const schemas = readChartFolder('values-schemas');
 export const sharedDefinitions = readMap(schemas, 'shared.yaml');
-export const sharedPartials = compileTemplates(readChartFolder('charts/partials'), {});
+const partials = readChartFolder('charts/partials');
+export const sharedPartials = compileTemplates(partials, {}, true);
+/** For third parties' templates, whose arguments no compiler has checked. */
+export const strictPartials = compileTemplates(partials, {});
 
 function valuesOf(folder: ChartFolder, name: string): SourceValues | undefined {
   if (folder.files['values.yaml'] === undefined) return undefined;

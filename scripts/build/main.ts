@@ -2,7 +2,15 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { argumentsOf, type SourceValues } from '../../src/compiler/compile-chart.js';
 import { bundle } from './bundle.js';
-import { chartModules, parsedJson, readCharts, sharedDefinitions, sharedPartials, templatesCode } from './charts.js';
+import {
+  chartModules,
+  parsedJson,
+  readCharts,
+  sharedDefinitions,
+  sharedPartials,
+  strictPartials,
+  templatesCode,
+} from './charts.js';
 import { templateChecks } from './checked-templates.js';
 import { kubernetesShapes } from './kubernetes-shapes.js';
 import { resolvedTypes } from './resolved-types.js';
@@ -22,6 +30,7 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { versio
 generate('version', `export const VERSION = '${version}';`);
 
 generate('partials', templatesCode('sharedPartials', sharedPartials, '..'));
+generate('strict-partials', templatesCode('strictPartials', strictPartials, '..'));
 generate(
   'extension-format',
   `export const SHARED_DEFINITIONS: Record<string, unknown> = ${parsedJson(sharedDefinitions)};

@@ -1,6 +1,7 @@
 import { type CompiledTemplate, compileTemplate } from '../engine/compile.js';
 import type { Template } from '../engine/runtime.js';
 import { PARTIAL_ARGUMENTS, SHARED_DEFINITIONS } from '../generated/extension-format.js';
+import { strictPartials } from '../generated/strict-partials.js';
 import { gather, type Problem, refusal, refuseErrors } from '../problems.js';
 import type { Tree } from '../tree.js';
 import { checkValues } from '../install/check.js';
@@ -116,7 +117,8 @@ export function compileExtension(folder: ChartFolder): Extension {
     ),
   ]);
 
-  const templates = Object.fromEntries(Object.entries(compiled).map(([name, one]) => [name, evaluated(one)]));
+  const own = Object.entries(compiled).map(([name, one]) => [name, evaluated(one)] as const);
+  const templates = { ...strictPartials(), ...Object.fromEntries(own) };
   const extension = { ...facts, presets, values: () => values, templates: () => templates };
   refuseErrors(problemsIn(folder, 'Chart.yaml', () => nameFaults(extension)));
   return extension;

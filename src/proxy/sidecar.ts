@@ -1,3 +1,4 @@
+import { memoOfShortText } from '../once.js';
 import { isEmpty } from '../tree.js';
 import { anyAddress, imageReference } from './derived.js';
 import { type InitContainer, initContainer, type ValidatorContainer, validatorContainer } from './init-containers.js';
@@ -55,8 +56,9 @@ const HIDE_HEADERS = ',[{headers}]=off,[{request}]=off';
 const byKey = <T>(map: Record<string, T> | undefined): [string, T][] =>
   Object.entries(map ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
 
-const constantCase = (name: string): string =>
-  name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|-/g, '_').toUpperCase();
+const constantCase = memoOfShortText((name) =>
+  name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|-/g, '_').toUpperCase(),
+);
 
 /** Each leaf of `proxy.inbound` and `proxy.outbound` is the variable that its path spells. */
 function protocolEnv(prefix: string, settings: unknown): { name: string; value: string }[] {

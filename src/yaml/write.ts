@@ -38,12 +38,12 @@ export const keyText: (key: string) => string = memoOfShortText((key) =>
   isPlain(key, PLAIN_KEY) ? key : flowValue(key),
 );
 
+/** Undefined for text of several lines. */
 const lineText = memoOfShortText((text) =>
-  text.length < 10_000 && isPlain(text, PLAIN_VALUE) ? text : flowValue(text),
+  text.includes('\n') ? undefined : text.length < 10_000 && isPlain(text, PLAIN_VALUE) ? text : flowValue(text),
 );
 
-function stringText(text: string, indent: string): string {
-  if (!text.includes('\n')) return lineText(text);
+function linesText(text: string, indent: string): string {
   if (NOT_LITERAL.test(text)) return flowValue(text);
   const [header, body] = text.endsWith('\n') ? ['|', text.slice(0, -1)] : ['|-', text];
   return header + `\n${body}`.replace(/\n(?!\n)/g, `\n${indent}  `);
@@ -67,7 +67,7 @@ function blockLines(collection: object, indent: string): string {
 const isBlock = (value: unknown): value is object => typeof value === 'object' && !isEmpty(value);
 
 const scalarText = (value: unknown, indent: string): string =>
-  typeof value === 'string' ? stringText(value, indent) : flowValue(value ?? null);
+  typeof value === 'string' ? (lineText(value) ?? linesText(value, indent)) : flowValue(value ?? null);
 
 /** What follows `key:`, where the key stands at `indent`. It has no final line break. */
 export function afterKey(value: unknown, indent: string): string {

@@ -111,7 +111,7 @@ test('the command line refuses a wrong folder, or the same name twice, in one li
   const cwd = folderWith({ 'file.yaml': '' });
   const cases = {
     'gone: There is no such folder or installed package.': ['gone'],
-    'file.yaml: There is no such folder.': ['file.yaml'],
+    'file.yaml: There is no such folder or installed package.': ['file.yaml'],
     'An extension cannot be named echo, as that name is taken.': [EXAMPLE, exampleWith({})],
   };
   for (const [expected, folders] of Object.entries(cases)) {

@@ -25,7 +25,7 @@ export const placesOf: (schema: Schema) => readonly Place[] = oncePer((root) => 
   const places: Place[] = [];
   const visit = (schema: Schema, path: string[]): void => {
     places.push({ path, schema });
-    for (const key in schema.properties) visit(childSchema(schema, key), [...path, key]);
+    for (const key in schema.properties) visit(schema.properties[key] as Schema, [...path, key]);
     if (schema.items || isTree(schema.additionalProperties)) visit(childSchema(schema, EACH), [...path, EACH]);
   };
   visit(root, []);
