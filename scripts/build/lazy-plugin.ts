@@ -1,56 +1,74 @@
+import { readFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Plugin } from 'rolldown';
-import type { ESTree } from 'rolldown/utils';
+import { type ESTree, parseSync } from 'rolldown/utils';
 
 /** The chunk that a module is the entry of: `stages-render` for src/stages/render.ts. */
 export const chunkName = (file: string): string => relative('src', file).replace(/\.ts$/, '').replaceAll(sep, '-');
 
-/** For each value that a module exports, its name if it is plainly a function. */
-function exportedValues({ body }: ESTree.Program): (string | undefined)[] {
-  return body.flatMap((statement) => {
-    if (!statement.type.startsWith('Export') || ('exportKind' in statement && statement.exportKind === 'type'))
-      return [];
+const statementsOf = (file: string): ESTree.Program['body'] => parseSync(file, readFileSync(file, 'utf8')).program.body;
+
+const namesOf = (nodes: readonly (ESTree.Node | null)[]): string[] =>
+  nodes.flatMap((node) => (node?.type === 'Identifier' ? [node.name] : []));
+
+/** The exports that are plainly functions. */
+function functionsOf(file: string): string[] {
+  return statementsOf(file).flatMap((statement) => {
     const declaration = statement.type === 'ExportNamedDeclaration' ? statement.declaration : undefined;
-    if (declaration?.type === 'FunctionDeclaration') return [declaration.id?.name];
-    if (declaration?.type !== 'VariableDeclaration') return [undefined];
-    return declaration.declarations.map(({ id, init }) =>
-      id.type === 'Identifier' && init?.type === 'ArrowFunctionExpression' ? id.name : undefined,
+    if (declaration?.type === 'FunctionDeclaration') return namesOf([declaration.id]);
+    if (declaration?.type !== 'VariableDeclaration') return [];
+    return namesOf(
+      declaration.declarations.map(({ id, init }) => (init?.type === 'ArrowFunctionExpression' ? id : null)),
     );
   });
 }
 
-const STAND_IN = /^\0lazy:(\d+):(\d+)$/;
+/** The values that a file takes from the module that it calls `source`. */
+function namesTaken(file: string, source: string): string[] {
+  return statementsOf(file).flatMap((statement) => {
+    if (statement.type === 'ImportDeclaration' && statement.source.value === source && statement.importKind !== 'type')
+      return namesOf(
+        statement.specifiers.map((one) => ('imported' in one && one.importKind !== 'type' ? one.imported : null)),
+      );
+    if (
+      statement.type === 'ExportNamedDeclaration' &&
+      statement.source?.value === source &&
+      statement.exportKind !== 'type'
+    )
+      return namesOf(statement.specifiers.map((one) => (one.exportKind === 'type' ? null : one.local)));
+    return [];
+  });
+}
+
+function standIn(file: string, names: readonly string[]): string {
+  const functions = functionsOf(file);
+  const lines = [...new Set(names)].map((name) =>
+    functions.includes(name)
+      ? `export const ${name} = (...args) => load().${name}(...args);`
+      : `export { ${name} } from ${JSON.stringify(file)};`,
+  );
+  return `let chunk;\nconst load = () => (chunk ??= require('./${chunkName(file)}.cjs'));\n${lines.join('\n')}`;
+}
 
 /**
  * Gives each importer of a lazy module a stand-in, whose functions `require` that module's chunk and pass the call on.
  * That is synchronous, and a user's bundler can follow it.
  */
 export function lazyPlugin(modules: readonly string[]): Plugin {
-  const files = modules.map((file) => resolve(file));
-  let standIns = 0;
+  const files = new Set(modules.map((file) => resolve(file)));
+  const standIns = new Map<string, string>();
   return {
     name: 'lazy',
     resolveId: {
-      filter: { id: { include: /^\./, exclude: /\.cjs$/ } },
-      async handler(source, importer) {
-        if (importer === undefined || importer.includes('node_modules')) return null;
-        const resolved = await this.resolve(source, importer);
-        const index = files.indexOf(resolved?.id ?? '');
-        return index === -1 ? resolved : { id: `\0lazy:${index}:${standIns++}`, moduleSideEffects: false };
+      filter: { id: /^\..*\.js$/ },
+      handler(source, importer = '') {
+        const file = resolve(importer, '..', source.replace(/js$/, 'ts'));
+        if (!files.has(file)) return null;
+        const id = `\0lazy:${chunkName(importer)}:${chunkName(file)}`;
+        standIns.set(id, standIn(file, namesTaken(importer, source)));
+        return { id, moduleSideEffects: false };
       },
     },
-    load: {
-      filter: { id: STAND_IN },
-      async handler(id) {
-        const file = files[Number(STAND_IN.exec(id)?.[1])] ?? '';
-        const source = await this.fs.readFile(file, { encoding: 'utf8' });
-        const names = exportedValues(this.parse(source, { lang: 'ts' }));
-        const functions = names.map((name) => name && `export const ${name} = (...args) => load().${name}(...args);`);
-        return `${names.includes(undefined) ? `export * from ${JSON.stringify(file)};` : ''}
-          let chunk;
-          const load = () => (chunk ??= require('./${chunkName(file)}.cjs'));
-          ${functions.join('\n')}`;
-      },
-    },
+    load: { filter: { id: /lazy:/ }, handler: (id) => standIns.get(id) },
   };
 }

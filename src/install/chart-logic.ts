@@ -41,5 +41,7 @@ export function overProvided(given: Tree, layers: readonly Tree[]): Tree {
 /** What the enabled charts' rules find wrong. */
 export const ruleFaults = (install: Install, earlier: readonly Fault[]): Fault[] =>
   install.parts
-    .flatMap(({ chart, values }) => chart.rules?.flatMap((rule) => unlessMisled(earlier, () => rule(values, install))))
+    .flatMap(({ chart, values }) =>
+      chart.rules?.().flatMap((rule) => unlessMisled(earlier, () => rule(values, install))),
+    )
     .filter((fault): fault is Fault => Boolean(fault));

@@ -52,7 +52,7 @@ const moduleOf = oncePer(
     ...chart,
     isThirdParty: true,
     context: ({ values }) => values,
-    rules: [(_values, install) => reportedBy(chart, install)],
+    rules: () => [(_values, install) => reportedBy(chart, install)],
     provides: (_values, install) => providedBy(chart, install),
     providedIn: chart.templates().provides?.file,
   }),

@@ -34,4 +34,4 @@ const initContainers: Rule<CniValues> = (
     install,
   );
 
-export const RULES = [pace, initContainers];
+export const rules = (): Rule<CniValues>[] => [pace, initContainers];

@@ -1,5 +1,5 @@
 import { chartModule } from './module.js';
-import { RULES } from './cni-rules.js';
+import { rules } from './cni-rules.js';
 import type { Part } from './install.js';
 import { CHART } from '../generated/charts/cni.js';
 import { anyAddress } from '../proxy/derived.js';
@@ -57,4 +57,4 @@ function context({ values: cni }: Part<CniValues>): Context {
   };
 }
 
-export const cni = chartModule(CHART, { context, rules: RULES });
+export const cni = chartModule(CHART, { context, rules });

@@ -14,7 +14,8 @@ export type Rule<Own> = (values: Own, install: Install) => MaybeFault | readonly
 export interface Logic<Own, Context = object> {
   /** What its templates read. The build checks each of them against this type. */
   readonly context: (part: Part<Own>, install: Install) => Context;
-  readonly rules?: readonly Rule<Own>[];
+  /** A function, so that they are loaded only for a chart that is on. */
+  readonly rules?: () => readonly Rule<Own>[];
   /** Values that it lays beneath the user's, anywhere in the tree. */
   readonly provides?: (values: Own, install: Install) => Values | undefined;
   /** The file that a problem in those values is reported at. */

@@ -19,7 +19,11 @@ test("only the control plane's namespace can have the mesh's ClusterIssuer sign"
   const cluster = await startApiServer();
   try {
     for (const kind of ['Certificate', 'CertificateRequest', 'Issuer']) {
-      await cluster.api('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', openCrd('cert-manager.io', kind));
+      await cluster.api(
+        'POST',
+        '/apis/apiextensions.k8s.io/v1/customresourcedefinitions',
+        openCrd('cert-manager.io', kind),
+      );
     }
     await crdsEstablished(cluster);
     const earlier = await create(cluster, certificate('default', MESH_ISSUER));

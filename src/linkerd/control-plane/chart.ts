@@ -1,6 +1,6 @@
 import { CHART } from '../../generated/charts/control-plane.js';
 import { chartModule } from '../module.js';
 import { context } from './context.js';
-import { RULES } from './rules.js';
+import { rules } from './rules.js';
 
-export const controlPlane = chartModule(CHART, { context, rules: RULES });
+export const controlPlane = chartModule(CHART, { context, rules });

@@ -186,7 +186,7 @@ const releaseLimits: Rule<RootValues> = ({ proxy, proxyInit }, { release }) => [
   ),
 ];
 
-export const RULES = [
+export const rules = (): Rule<RootValues>[] => [
   ports,
   identities,
   networkValidator,

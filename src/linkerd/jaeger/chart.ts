@@ -3,7 +3,7 @@ import { chartModule } from '../module.js';
 import { CHART } from '../../generated/charts/jaeger.js';
 import type { JaegerValues, Values } from '../../values/types.js';
 import { context } from './context.js';
-import { RULES } from './rules.js';
+import { rules } from './rules.js';
 
 function forProxies({ namespace, clusterDomain, collector }: JaegerValues, { values }: Install): Values {
   // An endpoint and its identity go together, so neither is filled in beside one of the user's own.
@@ -27,4 +27,4 @@ const provides = (values: JaegerValues, install: Install): Values => ({
   ...(install.publicValues.viz && values.jaeger.enabled && forViz(values)),
 });
 
-export const jaeger = chartModule(CHART, { context, rules: RULES, provides });
+export const jaeger = chartModule(CHART, { context, rules, provides });

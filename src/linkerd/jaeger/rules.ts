@@ -138,7 +138,7 @@ const controllerTracing: Rule<JaegerValues> = ({ namespace, collector }, { value
 
 const spreading: Rule<JaegerValues> = (values) => spreadFaults(values.topologySpreadConstraints, ['jaeger']);
 
-export const RULES = [
+export const rules = (): Rule<JaegerValues>[] => [
   spreading,
   components,
   backend,

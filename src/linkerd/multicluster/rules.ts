@@ -116,4 +116,12 @@ const controllerGateways: Rule<MulticlusterValues> = ({ links = [], controllers 
 const spreading: Rule<MulticlusterValues> = (values) =>
   spreadFaults(values.topologySpreadConstraints, ['multicluster']);
 
-export const RULES = [spreading, gatewayPods, gatewayService, nodePorts, linkNames, linkedClusters, controllerGateways];
+export const rules = (): Rule<MulticlusterValues>[] => [
+  spreading,
+  gatewayPods,
+  gatewayService,
+  nodePorts,
+  linkNames,
+  linkedClusters,
+  controllerGateways,
+];

@@ -3,7 +3,7 @@ import type { Values, VizValues } from '../../values/types.js';
 import { writeYaml } from '../../yaml/write.js';
 import { chartModule } from '../module.js';
 import { bundledPrometheusUrl, context } from './context.js';
-import { RULES } from './rules.js';
+import { rules } from './rules.js';
 
 /** The control plane's defaults assume the bundled Prometheus, in the default namespace. */
 function provides(values: VizValues): Values | undefined {
@@ -18,4 +18,4 @@ function provides(values: VizValues): Values | undefined {
   };
 }
 
-export const viz = chartModule(CHART, { context, rules: RULES, provides });
+export const viz = chartModule(CHART, { context, rules, provides });

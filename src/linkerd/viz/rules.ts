@@ -105,7 +105,7 @@ const ofBundledPrometheus =
   ({ prometheus }, install) =>
     prometheus.enabled && rule(prometheus, install);
 
-export const RULES = [
+export const rules = (): Rule<VizValues>[] => [
   sources,
   pods,
   ...[persistence, scrapeTimeout, jobNames, ruleMounts, sidecars].map(ofBundledPrometheus),
