@@ -47,6 +47,12 @@ function dataChangedAt(object: Manifest | Unread): number {
 
 const textAt = (object: Manifest | Unread, key: string): string => (valueAt(object, ['data', key]) ?? '') as string;
 
+/** The keys of the certificate and its key in the issuer's Secret, which holds both pairs after a change of scheme. */
+export function issuerKeysIn(secret: Manifest | Unread, { identity }: RootValues): [string, string] {
+  const isTls = identity.issuer.scheme === 'kubernetes.io/tls' ? textAt(secret, 'tls.crt') : !textAt(secret, 'crt.pem');
+  return isTls ? ['tls.crt', 'tls.key'] : ['crt.pem', 'key.pem'];
+}
+
 /** A proxy that has not started will find things as they are now. */
 const startOf = ({ proxy }: Pod): number => (proxy?.startedAt ? parseTime(proxy.startedAt) : Infinity);
 
@@ -60,7 +66,8 @@ function signingSince(storedAt: number, identities: readonly Pod[]): number {
 }
 
 /** Reads the trust anchors, the issuer and every pod. Unread if the anchors are. */
-export async function readTrust(survey: Survey, { namespace, identity }: RootValues): Promise<Trust | Unread> {
+export async function readTrust(survey: Survey, values: RootValues): Promise<Trust | Unread> {
+  const { namespace, identity } = values;
   const [roots, secret, pods] = await Promise.all([
     survey.get(coreReference('ConfigMap', 'linkerd-identity-trust-roots', namespace)),
     survey.get(coreReference('Secret', 'linkerd-identity-issuer', namespace)),
@@ -84,7 +91,7 @@ export async function readTrust(survey: Survey, { namespace, identity }: RootVal
       predatesIssuer: startOf(pod) < (isIdentity(pod) ? issuerStoredAt : issuerSince),
     };
   };
-  const issuer = Buffer.from(textAt(secret, 'crt.pem') || textAt(secret, 'tls.crt'), 'base64').toString();
+  const issuer = Buffer.from(textAt(secret, issuerKeysIn(secret, values)[0]), 'base64').toString();
   const { issuanceLifetime, clockSkewAllowance } = identity.issuer;
   return {
     anchors: anchorsIn(bundle),

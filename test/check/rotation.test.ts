@@ -73,8 +73,8 @@ function meshAtStart(options = {}) {
     const next = { anchors: certificatesIn(anchorsOf(values)), issuer: certificatesIn(issuerOf(values)) };
     return trustHazards(await readTrust(surveyOf(cluster), ROOT_VALUES), next, new Date(mesh.time));
   }
-  async function said() {
-    const { sections } = await check(cluster, {}, { stages: ['components'], now: new Date(mesh.time) });
+  async function said(values = {}) {
+    const { sections } = await check(cluster, values, { stages: ['components'], now: new Date(mesh.time) });
     const { status, title, findings } = sections.at(-1).results.find(({ id }) => id === 'anchor-rotation');
     return [`${status}: ${title}`, ...findings.map(({ message }) => message)].join('\n');
   }
@@ -103,6 +103,14 @@ test('check follows a rotation, and names the pods that hold up each step', asyn
   assert.match(await mesh.said(), /^warning: .*step 3 of 3\n.*2 pods/);
   mesh.restart(...PODS);
   assert.match(await mesh.said(), /^passed: no rotation/);
+});
+
+test('the issuer is the one that the scheme has identity read, where the Secret holds two', async () => {
+  const mesh = meshAtStart();
+  mesh.apply(STEPS[1]);
+  mesh.cluster.objects.get('Secret linkerd/linkerd-identity-issuer').data['tls.crt'] = btoa(issuerOf(STEPS[2]));
+  assert.match(await mesh.said(), 'at step 1');
+  assert.match(await mesh.said({ certManager: { enabled: true } }), 'at step 2');
 });
 
 test('no step is called safe where the pods or the issuer cannot be read', async () => {

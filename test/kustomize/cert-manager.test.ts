@@ -1,6 +1,8 @@
+import { X509Certificate } from 'node:crypto';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { presets, render, validate } from '../../src/index.js';
+import { WEBHOOKS } from '../credentials/support.js';
 import { CREDENTIALS } from '../support/credentials.js';
 import { find, podOf } from '../support/install.js';
 import { EVERYTHING } from './everything.js';
@@ -65,6 +67,17 @@ test('keys are P-256 in PKCS#8, and identity reads its issuer from a TLS Secret'
   }
   assert.ok(find(objects, 'Certificate', 'linkerd-identity-issuer').spec.isCA);
   assert.match(JSON.stringify(find(objects, 'Deployment', 'linkerd-identity')), '-identity-scheme=kubernetes.io/tls');
+});
+
+test('no certificate that credentials made has the names of a Certificate, or cert-manager would keep it', () => {
+  const objects = objectsOf();
+  for (const [key, service] of Object.entries(WEBHOOKS)) {
+    const { commonName } = find(objects, 'Certificate', service).spec;
+    const { subject, subjectAltName } = new X509Certificate(CREDENTIALS[key].crtPEM);
+    assert.ok(
+      commonName && ![subject, ...subjectAltName.split(', ')].some((name) => name.split(/[=:]/)[1] === commonName),
+    );
+  }
 });
 
 test('a named webhook issuer replaces the CAs, and is a ClusterIssuer unless told otherwise', () => {

@@ -4,8 +4,10 @@ import * as assert from 'uvu/assert';
 import { check } from '../../src/check/index.js';
 import { generate, rotate } from '../../src/credentials/index.js';
 import { presets } from '../../src/index.js';
+import { apply, diff, formatPlan } from '../../src/lifecycle/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
 import { succeeds } from '../cluster/support/install.js';
+import { withoutOutage } from '../cluster/support/pod-loop.js';
 import { execute } from '../cluster/support/processes.js';
 import {
   certificate,
@@ -19,6 +21,7 @@ import { isIssuedBy } from '../credentials/support.js';
 import { made } from '../pki/fixtures.js';
 import { folderWith } from '../support/command-line.js';
 import { withCertManager } from './support/cert-manager.js';
+import { addGatewayApi } from './support/linkerd-check.js';
 import { assertServes, BASE, install, restart } from './support/mesh.js';
 
 const CLUSTER_ISSUER = {
@@ -110,6 +113,24 @@ test("HA under an RSA-4096 anchor works, and check only warns of Linkerd's CLI",
       said.length === 2 && said.every((line) => /^warning: .*RSA-SHA512.*CLI objects/.test(line)),
       said.join('\n'),
     );
+  }));
+
+test('apply hands a running HA mesh to cert-manager and takes it back, with no pod refused or left unmeshed', () =>
+  withCertManager(async (mesh) => {
+    const client = kubectlCluster({ kubeconfig: mesh.cluster.kubeconfig });
+    const { values, caKeys } = generate();
+    const own = [BASE, presets.ha, values];
+    await addGatewayApi(mesh);
+    await apply(client, own);
+    await assertServes(mesh);
+    await signWith(mesh, caKeys);
+    for (const layers of [[...own, presets.certManager], own]) {
+      await withoutOutage(mesh, () => apply(client, layers, { wait: 120_000 }).then(mesh.kubelet.settle));
+      const plan = await diff(client, layers);
+      assert.is(plan.changes.length, 0, formatPlan(plan));
+      await assertServes(mesh);
+      assert.equal(await complaints(mesh, layers), []);
+    }
   }));
 
 test('another namespace gets a certificate under the anchor only if the policy is off', () =>

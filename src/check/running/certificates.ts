@@ -9,6 +9,7 @@ import type { Webhook } from '../../linkerd/install.js';
 import { anchorsReference, type Context, dataOf, lacking, manifestsOf } from '../expected.js';
 import { inspectEach, mountedBy } from './objects.js';
 import { coreReference, idOf, nameOf } from '../../cluster/references.js';
+import { issuerKeysIn } from '../../cluster/trust.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const ISSUER = 'linkerd-identity-issuer';
@@ -38,11 +39,11 @@ function isRenewedInTime(secret: Manifest, crtPEM: string, now?: Date): boolean 
 
 function secretFindings(
   secret: Manifest,
+  keys: readonly string[],
   now: Date | undefined,
   check: (pair: Pair) => Remark[],
   caller = '',
 ): Finding[] {
-  const keys = dataOf(secret, 'crt.pem') === '' ? ['tls.crt', 'tls.key'] : ['crt.pem', 'key.pem'];
   const [crtPEM = '', keyPEM = ''] = keys.map((key) => decoded(dataOf(secret, key)));
   const name = nameOf(secret);
   if (crtPEM === '' || keyPEM === '') {
@@ -79,7 +80,9 @@ async function issuerCheck(context: Context): Promise<Result> {
     const roots = await survey.get(anchorsReference(namespace));
     const anchors = canonicalPem(dataOf(roots, 'ca-bundle.crt'));
     return [
-      ...secretFindings(secret, now, (pair) => checkIssuer({ ...pair, anchors, proxy: context.release }, { now })),
+      ...secretFindings(secret, issuerKeysIn(secret, context.values), now, (pair) =>
+        checkIssuer({ ...pair, anchors, proxy: context.release }, { now }),
+      ),
       ...(typeof roots === 'string' ? [lacking(roots, nameOf(anchorsReference(namespace)))] : []),
     ];
   });
@@ -104,7 +107,7 @@ async function webhookFindings(context: Context, webhook: Webhook): Promise<Find
     // Until its stage is applied, the certificate is held to the bundle that it will be called with.
     const caBundle = decoded(valueAt(clientOf(typeof live === 'string' ? rendered : live, webhook), ['caBundle']));
     const check = (pair: Pair): Remark[] => checkWebhookCertificate({ ...pair, caBundle, host: webhook.host }, { now });
-    const findings = secretFindings(secret, now, check, nameOf(rendered));
+    const findings = secretFindings(secret, ['tls.crt', 'tls.key'], now, check, nameOf(rendered));
     if (live === 'forbidden') return [...findings, unreadable(`the caBundle of ${nameOf(rendered)}`)];
     if (live === 'missing' || caBundle !== '') return findings;
     return [

@@ -479,6 +479,7 @@ spec:
   - digital signature
   - server auth
   dnsNames: ["linkerd-proxy-injector.linkerd.svc"]
+  commonName: linkerd-proxy-injector
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
@@ -503,6 +504,7 @@ spec:
   - digital signature
   - server auth
   dnsNames: ["linkerd-sp-validator.linkerd.svc"]
+  commonName: linkerd-sp-validator
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
@@ -527,3 +529,4 @@ spec:
   - digital signature
   - server auth
   dnsNames: ["linkerd-policy-validator.linkerd.svc"]
+  commonName: linkerd-policy-validator
