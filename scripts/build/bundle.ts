@@ -2,8 +2,9 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { resolve } from 'node:path';
 import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
+import { eagerPlugin } from './eager-plugin.js';
 import { readEntries, writeEsmEntry } from './entries.js';
-import { commandModules, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
+import { commandModules, EAGER_CHUNKS, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
 import { chunkName, lazyPlugin } from './lazy-plugin.js';
 import { noticesOf } from './notices.js';
 import { spreadPlugin } from './spread-plugin.js';
@@ -53,7 +54,7 @@ async function bundleChunks(): Promise<void> {
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'allow-extension',
     resolve: { alias: STAND_INS },
-    plugins: [lazyPlugin(lazy), builtinsWithoutRequire, spreadPlugin],
+    plugins: [lazyPlugin(lazy), builtinsWithoutRequire, spreadPlugin, eagerPlugin(EAGER_CHUNKS)],
     output: {
       ...OUTPUT,
       dir: 'dist/lib',

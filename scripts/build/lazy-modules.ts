@@ -71,3 +71,6 @@ export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
     'src/cli/value-flags.ts',
   ],
 };
+
+/** The chunks of which a render calls most functions. */
+export const EAGER_CHUNKS = /^(base|stages-render|generated-partials|generated-templates-.*)$/;

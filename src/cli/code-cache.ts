@@ -63,7 +63,7 @@ export function openCodeCache(): CodeCache | undefined {
   const isReadable = quietly(() => isPrivate(root));
   return {
     read: (name, source) =>
-      isReadable ? quietly(() => bytecodeIn(readFileSync(join(folder, name)), source)) : undefined,
+      isReadable ? quietly(() => bytecodeIn(readFileSync(`${folder}/${name}`), source)) : undefined,
     write: (entries) =>
       quietly(() => {
         // One level at a time, so that a home that does not exist is not made.

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
 import { openCodeCache } from './code-cache.js';
 import { isHelp } from './overview.js';
@@ -24,7 +23,7 @@ export async function runProgram(folder: string, command: string, args: string[]
   function load(path: string): object {
     const loaded = chunks.get(path);
     if (loaded) return loaded.exports;
-    const [filename, name] = [join(folder, path), `${command}.${basename(path, '.cjs')}`];
+    const [filename, name] = [`${folder}/${path}`, `${command}.${path.slice('./'.length, -'.cjs'.length)}`];
     const source = readFileSync(filename);
     const cachedData = cache?.read(name, source);
     const script = new Script(`(function (exports, require) {${source.toString()}\n})`, { filename, cachedData });
