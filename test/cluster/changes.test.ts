@@ -1,9 +1,12 @@
-// Changes of values that server-side apply must take, as Flux makes them.
+// Changes of values that a running install must take.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { manifestsOf } from '../support/install.js';
+import { diff, uninstall } from '../../src/lifecycle/index.js';
+import { credentialsFor } from '../support/credentials.js';
+import { containerOf, manifestsOf } from '../support/install.js';
 import { startApiServer } from './support/api-server.js';
 import { jsonStream, succeeds } from './support/install.js';
+import { withLiveMesh } from './support/live-mesh.js';
 
 const VIZ = { viz: { enabled: true } };
 const SPREAD = [
@@ -33,5 +36,27 @@ test('Deployments change strategy both ways, and take replaced variables and spr
     await cluster.stop();
   }
 });
+
+test('charts that share a namespace install, and each leaves without harm to the others', () =>
+  withLiveMesh(async (mesh) => {
+    const beside = { cniEnabled: true, cni: { namespace: 'linkerd' } };
+    const viz = { enabled: true, namespace: 'linkerd' };
+    const [jaeger, multicluster] = [1, 2].map(() => ({ enabled: true, namespace: 'extras' }));
+    const credentials = credentialsFor({ viz });
+    await mesh.apply([credentials, beside, { viz, jaeger, multicluster }]);
+    // The injector is asked about viz's pods, though they stand beside its own.
+    const { items } = await mesh.cluster.api('GET', '/api/v1/namespaces/linkerd/pods?labelSelector=component=web');
+    assert.ok(containerOf({ spec: { template: items[0] } }, 'linkerd-proxy'));
+
+    await uninstall(mesh.client, { only: ['viz', 'multicluster'], deleteData: true });
+    const rest = [credentials, beside, { jaeger }];
+    const { changes } = await diff(mesh.client, rest);
+    assert.equal(
+      changes.filter(({ action }) => action === 'add').map(({ object }) => object.name),
+      [],
+    );
+    await mesh.apply(rest);
+    await mesh.assertFresh(rest);
+  }));
 
 test.run();

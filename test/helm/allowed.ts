@@ -102,6 +102,12 @@ export const ALLOWED = [
     when: onlyWeHaveIt,
   },
   {
+    subject: '`resources`',
+    at: /^viz error$/,
+    when: ({ helm, values }) =>
+      helm.includes('YAML parse error') && /"proxy":\{"resources"/.test(JSON.stringify(values)),
+  },
+  {
     subject: 'strategies',
     at: /\/spec\/(strategy|updateStrategy)\/rollingUpdate\//,
     when: ({ values, ours }) =>
@@ -110,7 +116,7 @@ export const ALLOWED = [
   {
     subject: 'null',
     at: / error$/,
-    when: ({ helm }) => /nil pointer|wrong type for value|<nil>/.test(helm),
+    when: ({ helm }) => /nil pointer|untyped nil|wrong type for value|<nil>/.test(helm),
   },
   {
     subject: 'null',

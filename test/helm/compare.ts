@@ -30,7 +30,7 @@ function fieldsOf(object, start = '') {
   const fields = new Map();
   const visit = (given, path) => {
     const isProse = object.kind === 'CustomResourceDefinition' && typeof given === 'string' && CRD_PROSE.test(path);
-    if (given == null || (given === '' && path.endsWith('/type')) || isProse || TOOL_MARKS.test(path)) return;
+    if (given == null || (given === '' && /\/(type|value)$/.test(path)) || isProse || TOOL_MARKS.test(path)) return;
     const value = typeof given === 'string' ? opened(object.kind, path, given) : given;
     if (isTree(value)) {
       if (/\/(emptyDir|podSelector|status)$/.test(path)) fields.set(path, 'a map');

@@ -1,5 +1,5 @@
 // From our one tree to each chart's own values, saying outright what docs/helm.md says that we infer.
-import { isEmpty, nest, valueAt } from '../../src/tree.js';
+import { isEmpty, isTree, nest, valueAt } from '../../src/tree.js';
 import { mergeLayers } from '../../src/values/layers/merge.js';
 import { readYaml } from '../../src/yaml/read.js';
 import { PLACES } from '../support/random-values.js';
@@ -33,11 +33,17 @@ function withNullsSpeltOut(values) {
   }, values);
 }
 
+/** For these, null is a choice: no node selector, and a switch that is off. */
+const NULL_COUNTS = /^viz.*nodeSelector$|enablePodAntiAffinity$/;
+
+function isSet(tree, path) {
+  const value = at(tree, path);
+  if (NULL_COUNTS.test(path)) return value === null || !isEmpty(value);
+  return !isEmpty(value) && !(isTree(value) && Object.values(value).every((child) => child === null));
+}
+
 function withFollowersSet(values) {
   const paths = [...PLACES.map(({ path }) => path.join('.')), 'viz.linkerdVersion', 'multicluster.linkerdVersion'];
-  // Of these alone, null is a choice: it removes a default that Helm's chart has too.
-  const isSet = (tree, path) =>
-    !isEmpty(at(tree, path)) || (at(tree, path) === null && /^viz.*nodeSelector$/.test(path));
   return FOLLOWERS.reduce((tree, [keys, sources]) => {
     const source = codeIn(sources).find((path) => isSet(tree, path));
     const unset = paths.filter((path) => sources.startsWith('`') && names(keys, path) && !isSet(tree, path));

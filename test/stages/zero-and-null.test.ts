@@ -57,6 +57,11 @@ test('null leaves a field to Kubernetes', () => {
   );
 });
 
+test("an emptied map of HTTP/2 settings leaves out the destination controller's argument", () => {
+  const values = { destinationController: { meshedHttp2ClientProtobuf: { keep_alive: null } } };
+  assert.not.match(container(values, 'linkerd-destination', 'destination').args.join(), 'http2-client-params');
+});
+
 test('zero stays where Helm keeps it', () => {
   assert.is(deployment({ controllerReplicas: 0 }, 'linkerd-identity').spec.replicas, 0);
   assert.is(container({ viz: { defaultGID: 0 } }, 'web').securityContext.runAsGroup, 0);

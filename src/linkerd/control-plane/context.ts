@@ -9,7 +9,7 @@ import {
   variablesOf,
   workloadLabels,
 } from '../../proxy/pod-metadata.js';
-import type { Tree } from '../../tree.js';
+import { isEmpty, type Tree } from '../../tree.js';
 import type { RootValues } from '../../values/types.js';
 import type { Install, Part, Webhook } from '../install.js';
 import { type ControlPlanePods, controlPlanePods } from './pods.js';
@@ -92,7 +92,7 @@ export function context(part: Part<RootValues>, install: Install): Context {
     traceCollector: controller.tracing.enabled
       ? controller.tracing.collector.endpoint || proxy.tracing.collector.endpoint
       : undefined,
-    meshedClientParameters: meshedClient && JSON.stringify(meshedClient),
+    meshedClientParameters: isEmpty(meshedClient) ? undefined : JSON.stringify(meshedClient),
     heartbeatLabels: workloadLabels('heartbeat', linkerdVersion),
     heartbeatSchedule:
       values.heartbeatSchedule || dailySchedule(values.identityTrustDomain + values.identityTrustAnchorsPEM),
