@@ -33,7 +33,7 @@ export interface Schema {
   'x-held-by'?: string;
   /** Keys that the user may not set in this map, because selectors rely on them. */
   'x-reserved'?: string[];
-  /** The path, within each item of this list, of a value that no two items may share. */
+  /** The path, within each item of this list, of a value that no two items may share. Spaces part several. */
   'x-unique'?: string;
 }
 

@@ -8,11 +8,8 @@ export interface Variable {
   readonly name: string;
 }
 
-export interface SpreadConstraint {
-  readonly topologyKey: string;
-  readonly whenUnsatisfiable: string;
+interface SpreadConstraint {
   readonly labelSelector?: object;
-  readonly minDomains?: number;
 }
 
 export const PART_OF_LINKERD = { 'app.kubernetes.io/part-of': 'Linkerd' };

@@ -33,10 +33,12 @@ export function inSharedNamespace(stage: PlannedStage, textOf: (stage: PlannedSt
   const documents = sharers.flatMap((sharer) =>
     documentsIn(textOf(sharer)).map((document) => ({ ...document, sharer, name: nameOf(document.manifest) })),
   );
+  const byName = new Map<string, typeof documents>();
+  for (const document of documents) byName.set(document.name, [...(byName.get(document.name) ?? []), document]);
   const hasInjectedPods = sharers.some(({ group }) => group !== 'core');
   const own = documents.filter(({ sharer }) => sharer === stage);
   const texts = own.map(({ manifest, text, name }) => {
-    const twins = documents.filter((other) => other.name === name);
+    const twins = byName.get(name) ?? [];
     const clash = twins.length > 1 && twins.find((twin) => bodyOf(twin.text) !== bodyOf(text));
     if (clash)
       throw refusal(`${stage.name} and ${clash.sharer.name} both render ${name}. Give each chart its own namespace.`);

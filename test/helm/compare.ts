@@ -25,22 +25,27 @@ function opened(kind, path, text) {
   return plain.includes('PRIVATE KEY') ? createPrivateKey(plain).export({ format: 'jwk' }) : plain;
 }
 
+/** A scalar as its reader takes it, or nothing where that cannot tell it from absence. */
+function scalarAt(path, value) {
+  if (OWN_TEXT.test(path)) return 'a hash';
+  if (QUANTITY.test(path)) return String(value) || undefined;
+  // Linkerd's programs read these values into structs.
+  if (path.startsWith('/data/values/')) return value ? String(value) : undefined;
+  return value === '' && /\/(type|value)$/.test(path) ? undefined : value;
+}
+
 /** An object as a flat map from the path of each field to its value. Null and empty collections are no fields. */
 function fieldsOf(object, start = '') {
   const fields = new Map();
   const visit = (given, path) => {
     const isProse = object.kind === 'CustomResourceDefinition' && typeof given === 'string' && CRD_PROSE.test(path);
-    if (given == null || (given === '' && /\/(type|value)$/.test(path)) || isProse || TOOL_MARKS.test(path)) return;
+    if (given == null || isProse || TOOL_MARKS.test(path)) return;
     const value = typeof given === 'string' ? opened(object.kind, path, given) : given;
     if (isTree(value)) {
       if (/\/(emptyDir|podSelector|status)$/.test(path)) fields.set(path, 'a map');
       for (const [key, child] of Object.entries(value)) visit(child, `${path}/${key}`);
     } else if (Array.isArray(value)) visitList(value, path);
-    else if (OWN_TEXT.test(path)) fields.set(path, 'a hash');
-    else if (QUANTITY.test(path)) value === '' || fields.set(path, String(value));
-    // Linkerd's programs read these values into structs, where zero is as good as absent.
-    else if (path.startsWith('/data/values/')) value && fields.set(path, String(value));
-    else fields.set(path, value);
+    else if (scalarAt(path, value) !== undefined) fields.set(path, scalarAt(path, value));
   };
   const visitList = (items, path) => {
     if (UNORDERED.test(path)) return items.forEach((item) => fields.set(`${path}/${signatureOf(item)}`, 'listed'));
@@ -48,7 +53,7 @@ function fieldsOf(object, start = '') {
     // Of two variables of one name, a container gets the later.
     const byName = new Map(items.map((item) => [item.name, item]));
     for (const [name, item] of byName) visit(item, `${path}/${name}`);
-    if (/ontainers$/.test(path) && items.length > 0) fields.set(path, [...byName.keys()].join());
+    if (path.endsWith('ontainers') && items.length > 0) fields.set(path, [...byName.keys()].join());
   };
   visit(object, start);
   return fields;

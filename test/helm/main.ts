@@ -6,6 +6,7 @@ import { isEmpty, isTree, nest } from '../../src/tree.js';
 import { mergeLayers } from '../../src/values/layers/merge.js';
 import { CREDENTIALS } from '../support/credentials.js';
 import { acceptedOver, blanksOf, PLACES, randomSettings, withCredentials } from '../support/random-values.js';
+import { COMBINATIONS } from '../support/value-samples.js';
 import { ALLOWED } from './allowed.js';
 import { differencesBetween } from './compare.js';
 import { helmInput } from './helm-values.js';
@@ -101,6 +102,25 @@ function checkObjects(label, given, charts) {
   }
 }
 
+const SHARED_PLACES = PLACES.filter(({ path }) => isHelmKey(path.join('.')));
+const BRANCHES = SHARED_PLACES.filter(({ branch }) => branch);
+const LEAVES = SHARED_PLACES.filter(({ branch }) => !branch);
+
+const blanksAt = (places) =>
+  places.flatMap(({ path, schema }) => blanksOf(schema).map((value) => ({ path, value, layer: nest(path, value) })));
+
+/** Null, zero and the empty value for every leaf, dealt out over a few installs: once plain, and once with all switched on. */
+function blankCases(installs = 11) {
+  const blanks = blanksAt(LEAVES);
+  const switchedOn = COMBINATIONS.filter((layer) => layer.viz?.prometheus?.enabled !== false).map((layer) => ({
+    layer,
+  }));
+  const hands = Array.from({ length: installs }, (_, hand) =>
+    blanks.filter((_blank, index) => index % installs === hand),
+  );
+  return hands.flatMap((hand) => [hand, [...switchedOn, ...hand]]);
+}
+
 function checkRelease(clone, linkerdVersion, seed, count) {
   console.log(linkerdVersion);
   const charts = chartsAt(clone, linkerdVersion);
@@ -115,16 +135,19 @@ function checkRelease(clone, linkerdVersion, seed, count) {
       charts,
     );
   }
-  for (const { path, schema } of PLACES.filter(({ path }) => isHelmKey(path.join('.')))) {
-    for (const value of blanksOf(schema))
-      checkRefusals(acceptedOver(withCni, [{ path, value, layer: nest(path, value) }]).refused, charts);
+  const drawn = randomSettings({ seed, count, size: 60, where: isHelmKey });
+  checkRefusals(
+    blanksAt(BRANCHES).flatMap((setting) => acceptedOver(withCni, [setting]).refused),
+    charts,
+  );
+  for (const [kind, cases] of Object.entries({ blanks: blankCases(), 'random values': drawn })) {
+    cases.forEach((settings, index) => {
+      const { values, refused } = acceptedOver(base, settings);
+      checkRefusals(refused, charts);
+      // The CRDs take no values.
+      checkObjects(`${kind} ${index + 1}`, values, charts.slice(1));
+    });
   }
-  randomSettings({ seed, count, size: 60, where: isHelmKey }).forEach((settings, index) => {
-    const { values, refused } = acceptedOver(base, settings);
-    checkRefusals(refused, charts);
-    // The CRDs take no values.
-    checkObjects(`case ${index + 1}`, values, charts.slice(1));
-  });
 }
 
 if (positionals.length !== 1) {

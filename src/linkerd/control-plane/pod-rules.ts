@@ -1,4 +1,4 @@
-import { overruledAnnotations, spreadFaults } from '../pod-rules.js';
+import { overruledAnnotations } from '../overruled-annotations.js';
 import type { Rule } from '../module.js';
 import { error } from '../../values/fault.js';
 import type { RootValues } from '../../values/types.js';
@@ -37,8 +37,4 @@ const injectorCanStart: Rule<RootValues> = ({ namespace, proxyInjector, webhookF
   );
 };
 
-export const POD_RULES: Rule<RootValues>[] = [
-  annotations,
-  injectorCanStart,
-  ({ topologySpreadConstraints }) => spreadFaults(topologySpreadConstraints, []),
-];
+export const POD_RULES: Rule<RootValues>[] = [annotations, injectorCanStart];

@@ -1,5 +1,4 @@
 import type { MaybeFault, Rule } from '../module.js';
-import { spreadFaults } from '../pod-rules.js';
 import { satisfies, versionIn } from '../../formats/versions.js';
 import { valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
@@ -136,10 +135,7 @@ const controllerTracing: Rule<JaegerValues> = ({ namespace, collector }, { value
   );
 };
 
-const spreading: Rule<JaegerValues> = (values) => spreadFaults(values.topologySpreadConstraints, ['jaeger']);
-
 export const rules = (): Rule<JaegerValues>[] => [
-  spreading,
   components,
   backend,
   extraPorts,

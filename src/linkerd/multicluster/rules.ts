@@ -1,5 +1,4 @@
 import type { Rule } from '../module.js';
-import { spreadFaults } from '../pod-rules.js';
 import { isEmpty } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
 import type { MulticlusterValues } from '../../values/types.js';
@@ -113,11 +112,7 @@ const controllerGateways: Rule<MulticlusterValues> = ({ links = [], controllers 
   });
 };
 
-const spreading: Rule<MulticlusterValues> = (values) =>
-  spreadFaults(values.topologySpreadConstraints, ['multicluster']);
-
 export const rules = (): Rule<MulticlusterValues>[] => [
-  spreading,
   gatewayPods,
   gatewayService,
   nodePorts,

@@ -4,7 +4,7 @@ import { isEmpty, valueAt } from '../../tree.js';
 import { error, warning } from '../../values/fault.js';
 import type { VizValues } from '../../values/types.js';
 import { addedContainerFaults } from '../container-rules.js';
-import { overruledAnnotations, spreadFaults } from '../pod-rules.js';
+import { overruledAnnotations } from '../overruled-annotations.js';
 import { MESHED } from './workloads.js';
 
 export const BUILT_IN_JOBS = [
@@ -29,13 +29,11 @@ const sources: Rule<VizValues> = ({ prometheus, prometheusUrl, grafana }) => [
     ),
 ];
 
-const pods: Rule<VizValues> = (values) => [
-  ...spreadFaults(values.topologySpreadConstraints, ['viz']),
-  ...[[], ...['metricsAPI', 'tap', 'tapInjector', 'dashboard', 'prometheus'].map((key) => [key])].flatMap((owner) => {
+const annotations: Rule<VizValues> = (values) =>
+  [[], ...['metricsAPI', 'tap', 'tapInjector', 'dashboard', 'prometheus'].map((key) => [key])].flatMap((owner) => {
     const path = [...owner, 'podAnnotations'];
     return overruledAnnotations(valueAt(values, path), ['viz', ...path], MESHED, "viz's pods");
-  }),
-];
+  });
 
 type Prometheus = VizValues['prometheus'];
 
@@ -107,6 +105,6 @@ const ofBundledPrometheus =
 
 export const rules = (): Rule<VizValues>[] => [
   sources,
-  pods,
+  annotations,
   ...[persistence, scrapeTimeout, jobNames, ruleMounts, sidecars].map(ofBundledPrometheus),
 ];

@@ -30,15 +30,19 @@ const missingIn: Rule = (schema, value, path) =>
     });
 
 const repeatedIn: Rule = (schema, list, path) => {
-  const key = schema['x-unique']?.split('.') ?? [];
-  const firstAt = new Map<unknown, number>();
+  const [key = [], ...more] = (schema['x-unique'] ?? '').split(' ').map((part) => part.split('.'));
+  const also = more.map((other) => `, with the same ${other.join('.')}`).join('');
+  const firstAt = new Map<string, number>();
   return (Array.isArray(list) ? list : []).flatMap((item, index) => {
     const name = valueAt(item, key);
-    const first = firstAt.get(name);
-    if (first === undefined && !isEmpty(name)) firstAt.set(name, index);
+    const identity = JSON.stringify([name, ...more.map((other) => valueAt(item, other))]);
+    const first = firstAt.get(identity);
+    if (first === undefined && !isEmpty(name)) firstAt.set(identity, index);
     if (first === undefined) return [];
     const other = dotted([...path, first, ...key]);
-    return [error([...path, index, ...key], `is ${describe(name)}, as ${other} is. Rename or remove one of them.`)];
+    return [
+      error([...path, index, ...key], `is ${describe(name)}, as ${other} is${also}. Rename or remove one of them.`),
+    ];
   });
 };
 
