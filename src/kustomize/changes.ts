@@ -1,6 +1,7 @@
+import { nameOf } from '../manifest.js';
 import { InputError } from '../problems.js';
 import { type Document, headsIn } from '../stages/documents.js';
-import { isNamed, objectName } from './file-names.js';
+import { isNamed } from './file-names.js';
 import { type Files, holdsObject } from './layout.js';
 
 /** One file that differs from what the values give. It never holds any of the file's content. */
@@ -13,9 +14,9 @@ export interface TreeChange {
 }
 
 /** The object in a file, unless an edit has broken it. */
-export function documentIn(text: string): Document | undefined {
+export function documentIn(text: string, read = headsIn): Document | undefined {
   try {
-    const manifest = headsIn(text).find(isNamed);
+    const manifest = read(text).find(isNamed);
     return manifest && { manifest, text };
   } catch (error) {
     if (error instanceof InputError) return undefined;
@@ -25,7 +26,7 @@ export function documentIn(text: string): Document | undefined {
 
 function change(action: TreeChange['action'], file: string, text: string): TreeChange {
   const manifest = holdsObject(file) ? documentIn(text)?.manifest : undefined;
-  return { action, file, ...(manifest && { object: objectName(manifest) }) };
+  return { action, file, ...(manifest && { object: nameOf(manifest) }) };
 }
 
 export const changesBetween = (present: Files, wanted: Files): TreeChange[] => [

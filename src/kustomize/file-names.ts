@@ -1,5 +1,5 @@
 import { sha256 } from '../digest.js';
-import type { Manifest } from '../manifest.js';
+import { groupOf, type Manifest, nameOf } from '../manifest.js';
 import { refusal } from '../problems.js';
 
 /** Leaves room for a folder within the 260 characters of a Windows path. */
@@ -7,18 +7,12 @@ const LONGEST_STEM = 120;
 /** What every file system takes, and none confuses with another name. `_` is kept for joining the parts. */
 const UNSAFE = /[^a-z0-9.-]/g;
 
-/** How messages name an object: `Deployment linkerd/linkerd-identity`. */
-export const objectName = ({ kind, metadata: { name, namespace } }: Manifest): string =>
-  `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-
-export const groupOf = ({ apiVersion }: Manifest): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-
 function stemOf(manifest: Manifest, isAmbiguous: boolean): string {
   const { kind, metadata } = manifest;
   const parts = [kind.toLowerCase(), ...(metadata.namespace ? [metadata.namespace] : []), metadata.name];
   const stem = parts.map((part) => part.toLowerCase().replace(UNSAFE, '-')).join('_');
   if (!isAmbiguous && stem === parts.join('_') && stem.length <= LONGEST_STEM) return stem;
-  const identity = JSON.stringify([groupOf(manifest), kind, metadata.namespace ?? '', metadata.name]);
+  const identity = JSON.stringify([groupOf(manifest.apiVersion), kind, metadata.namespace ?? '', metadata.name]);
   return `${stem.slice(0, LONGEST_STEM)}_${sha256(identity).slice(0, 10)}`;
 }
 
@@ -30,11 +24,11 @@ export function fileNamer(stage: string, manifests: readonly Manifest[]): (manif
   if (!manifests.every(isNamed)) throw refusal(`Each object in ${stage} needs an apiVersion, a kind and a name.`);
   const groups = new Map<string, Set<string>>();
   for (const manifest of manifests) {
-    const known = groups.get(objectName(manifest)) ?? new Set();
-    if (known.has(groupOf(manifest))) {
-      throw refusal(`${stage} holds ${objectName(manifest)} twice, which kustomize refuses.`);
+    const known = groups.get(nameOf(manifest)) ?? new Set();
+    if (known.has(groupOf(manifest.apiVersion))) {
+      throw refusal(`${stage} holds ${nameOf(manifest)} twice, which kustomize refuses.`);
     }
-    groups.set(objectName(manifest), known.add(groupOf(manifest)));
+    groups.set(nameOf(manifest), known.add(groupOf(manifest.apiVersion)));
   }
-  return (manifest) => `${stemOf(manifest, groups.get(objectName(manifest))?.size !== 1)}.yaml`;
+  return (manifest) => `${stemOf(manifest, groups.get(nameOf(manifest))?.size !== 1)}.yaml`;
 }

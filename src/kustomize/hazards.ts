@@ -1,32 +1,30 @@
 // What a run would do to a tree, or through it to a cluster, that the values alone do not show.
+import { idOf, nameOf } from '../manifest.js';
 import type { Problem } from '../problems.js';
+import { manifestsIn } from '../stages/documents.js';
 import { isNeverPruned, mustOutliveStage, SYNC_WAVE } from '../stages/gitops-marks.js';
 import { documentIn } from './changes.js';
-import { groupOf, objectName } from './file-names.js';
-import { type Files, FLUX, holdsObject, isInStage, KUSTOMIZATION, nameOf, stageFiles, stageOf } from './layout.js';
+import { type Files, FLUX, objectFiles, KUSTOMIZATION, baseName, stageFiles, stageOf } from './layout.js';
 import { error, folderProblem, warning } from './problems.js';
 import type { TreeSource } from './source.js';
 import { inOrder, isSelected } from './stage-folders.js';
 
-export interface Rewrite {
+interface Rewrite {
   readonly source: TreeSource;
   readonly before: Files;
   readonly after: Files;
 }
 
-export const objectFiles = (files: Files): string[] =>
-  [...files.keys()].filter((file) => isInStage(file) && holdsObject(file));
-
 const isUntouched = (file: string, { selectors }: TreeSource): boolean => !isSelected(stageOf(file), selectors);
 
 function objectAt(files: Files, file: string): string {
   const manifest = documentIn(files.get(file) ?? '')?.manifest;
-  return manifest ? objectName(manifest) : file;
+  return manifest ? nameOf(manifest) : file;
 }
 
 /** The files whose objects leave their stage. */
 function leaving({ before, after }: Rewrite): string[] {
-  const place = (file: string): string => `${stageOf(file)}/${nameOf(file)}`;
+  const place = (file: string): string => `${stageOf(file)}/${baseName(file)}`;
   const staying = new Set(objectFiles(after).map(place));
   return objectFiles(before).filter((file) => !staying.has(place(file)));
 }
@@ -54,15 +52,15 @@ function lostFluxList({ source, before, after }: Rewrite): Problem[] {
 
 /** kustomize refuses an object that stands twice, and two Flux Kustomizations would fight over it. */
 function doubledObjects({ after }: Rewrite): Problem[] {
-  const groupAt = (file: string): string | undefined => {
+  const idAt = (file: string): string | undefined => {
     const manifest = documentIn(after.get(file) ?? '')?.manifest;
-    return manifest && groupOf(manifest);
+    return manifest && idOf(manifest);
   };
   const namesakes = new Map<string, string[]>();
   return objectFiles(after).flatMap((file) => {
-    const earlier = namesakes.get(nameOf(file)) ?? [];
-    namesakes.set(nameOf(file), [...earlier, file]);
-    const twin = earlier.find((other) => groupAt(other) === groupAt(file));
+    const earlier = namesakes.get(baseName(file)) ?? [];
+    namesakes.set(baseName(file), [...earlier, file]);
+    const twin = earlier.find((other) => idAt(other) === idAt(file));
     if (twin === undefined) return [];
     const stages = [twin, file].map(stageOf).join(' and ');
     return [error(`${objectAt(after, file)} would stand in both ${stages}. Write the two stages in one run.`)];
@@ -72,13 +70,13 @@ function doubledObjects({ after }: Rewrite): Problem[] {
 /** An object that moves to a stage that is not being written would be missing from the tree. */
 function strandedObjects(rewrite: Rewrite): Problem[] {
   const { source, before, after } = rewrite;
-  const names = new Set(objectFiles(after).map(nameOf));
-  const gone = leaving(rewrite).filter((file) => !names.has(nameOf(file)));
+  const names = new Set(objectFiles(after).map(baseName));
+  const gone = leaving(rewrite).filter((file) => !names.has(baseName(file)));
   if (gone.length === 0 || source.selectors.includes('all')) return [];
   const elsewhere = source.allStages().filter(({ name }) => !isSelected(name, source.selectors));
-  const homes = new Map(elsewhere.flatMap(stageFiles).map(([file]) => [nameOf(file), stageOf(file)]));
+  const homes = new Map(elsewhere.flatMap(stageFiles).map(([file]) => [baseName(file), stageOf(file)]));
   return gone.flatMap((file) => {
-    const home = homes.get(nameOf(file));
+    const home = homes.get(baseName(file));
     if (home === undefined) return [];
     return [
       error(`${objectAt(before, file)} moves from ${stageOf(file)} to ${home}. Write the two stages in one run.`),
@@ -90,7 +88,7 @@ function strandedObjects(rewrite: Rewrite): Problem[] {
 function movedControlPlane(rewrite: Rewrite): Problem[] {
   const { flux, syncWaves, namespace } = rewrite.source;
   const old = leaving(rewrite)
-    .map((file) => /^(?:deployment|serviceaccount)_(.+)_linkerd-proxy-injector\.yaml$/.exec(nameOf(file))?.[1])
+    .map((file) => /^(?:deployment|serviceaccount)_(.+)_linkerd-proxy-injector\.yaml$/.exec(baseName(file))?.[1])
     .find((found) => found !== undefined && found !== namespace);
   if (old === undefined) return [];
   const message = `The control plane would move from the namespace ${old} to ${namespace}. A running mesh does not survive that. If none runs from this tree, write it afresh into an empty folder.`;
@@ -99,14 +97,14 @@ function movedControlPlane(rewrite: Rewrite): Problem[] {
 
 /** Names what stays in the cluster though it leaves the tree, and what should stay but was written without the mark. */
 function pruningNotes(rewrite: Rewrite): Problem[] {
-  const names = new Set(objectFiles(rewrite.after).map(nameOf));
+  const names = new Set(objectFiles(rewrite.after).map(baseName));
   const left: string[] = [];
   const unguarded: string[] = [];
   for (const file of leaving(rewrite)) {
-    const document = documentIn(rewrite.before.get(file) ?? '');
+    const document = documentIn(rewrite.before.get(file) ?? '', manifestsIn);
     if (!document || !mustOutliveStage(document, stageOf(file))) continue;
-    if (!isNeverPruned(document)) unguarded.push(objectName(document.manifest));
-    else if (!names.has(nameOf(file))) left.push(objectName(document.manifest));
+    if (!isNeverPruned(document)) unguarded.push(nameOf(document.manifest));
+    else if (!names.has(baseName(file))) left.push(nameOf(document.manifest));
   }
   return [
     left.length > 0 &&

@@ -2,6 +2,7 @@ import { type Problem, refuseErrors } from '../problems.js';
 import type { OmittedSecret } from '../stages/secrets.js';
 import { changesBetween, type TreeChange } from './changes.js';
 import { fluxFiles, type FluxTarget } from './flux.js';
+import { gapWarnings } from './gaps.js';
 import { hazardsOf } from './hazards.js';
 import {
   type Files,
@@ -69,7 +70,12 @@ export function planWrite(source: TreeSource, { own, foreign }: Survey, flux: Fl
     stages,
     hasRoot: rootListsStages(files),
     omittedSecrets: source.omittedSecrets,
-    warnings: refuseErrors([...source.warnings, ...root.problems, ...hazardsOf({ source, before: own, after: files })]),
+    warnings: refuseErrors([
+      ...source.warnings,
+      ...root.problems,
+      ...hazardsOf({ source, before: own, after: files }),
+      ...gapWarnings(own, files),
+    ]),
   };
 }
 

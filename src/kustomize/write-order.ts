@@ -1,5 +1,13 @@
-import { objectFiles } from './hazards.js';
-import { type Files, isGitignore, isKustomization, KUSTOMIZATION, kustomization, nameOf, stageOf } from './layout.js';
+import {
+  type Files,
+  isGitignore,
+  isKustomization,
+  KUSTOMIZATION,
+  kustomization,
+  baseName,
+  objectFiles,
+  stageOf,
+} from './layout.js';
 import { rootListsStages } from './root.js';
 
 /** The stages that take over an object from another. */
@@ -7,9 +15,9 @@ function gainingStages(before: Files, after: Files): Set<string> {
   const leavers = new Map(
     objectFiles(before)
       .filter((file) => !after.has(file))
-      .map((file) => [nameOf(file), stageOf(file)]),
+      .map((file) => [baseName(file), stageOf(file)]),
   );
-  const arrives = (file: string): boolean => (leavers.get(nameOf(file)) ?? stageOf(file)) !== stageOf(file);
+  const arrives = (file: string): boolean => (leavers.get(baseName(file)) ?? stageOf(file)) !== stageOf(file);
   return new Set(objectFiles(after).filter(arrives).map(stageOf));
 }
 

@@ -6,14 +6,14 @@ import { presets, render } from '../../src/index.js';
 import { writeTree } from '../../src/node/index.js';
 import { pathOf } from '../cluster/support/live-mesh.js';
 import { faultsWhile, withoutOutage } from '../cluster/support/pod-loop.js';
-import { filesIn } from '../kustomize/support.js';
+import { cniFirstStep, filesIn } from '../kustomize/support.js';
 import { commitAll, tool } from '../kustomize/tools.js';
 import { folderWith } from '../support/command-line.js';
 import { CREDENTIALS } from '../support/credentials.js';
 import { withFlux } from './support/flux.js';
 
-const VIZ = { viz: { enabled: true } };
-const MULTICLUSTER = { multicluster: { enabled: true, gateway: { serviceType: 'LoadBalancer' } } };
+const VIZ = { viz: { enabled: true, prometheus: { globalConfig: { external_labels: { pod: '${HOSTNAME}' } } } } };
+const OTHERS = { multicluster: { enabled: true }, jaeger: { enabled: true } };
 
 /** What `flux bootstrap` makes, with variable substitution switched on in every Kustomization below it. */
 const BOOTSTRAP = {
@@ -71,8 +71,10 @@ test('default, HA, viz on, viz off and back: every pod is meshed, and nothing of
       }
 
       await change([presets.ha], 'Fail');
-      await change([presets.ha, VIZ, MULTICLUSTER], 'Fail');
-      const prometheus = objectsOf([VIZ]).find((object) => nameOf(object) === 'ConfigMap prometheus-config');
+      await change([presets.ha, VIZ, OTHERS], 'Fail');
+      const prometheus = objectsOf([presets.ha, VIZ, OTHERS]).find(
+        (object) => nameOf(object) === 'ConfigMap prometheus-config',
+      );
       assert.match(JSON.stringify(prometheus.data), /\$[{$]/);
       assert.equal((await live(prometheus)).data, prometheus.data);
 
@@ -95,6 +97,7 @@ test('default, HA, viz on, viz off and back: every pod is meshed, and nothing of
       assert.equal((await left()).sort(), [
         'CustomResourceDefinition links.multicluster.linkerd.io',
         'MutatingWebhookConfiguration linkerd-tap-injector-webhook-config',
+        'Namespace linkerd-jaeger',
         'Namespace linkerd-multicluster',
         'Namespace linkerd-viz',
       ]);
@@ -109,6 +112,15 @@ test('default, HA, viz on, viz off and back: every pod is meshed, and nothing of
         rendered.filter((name) => !present.includes(name)),
         [],
       );
+    },
+  ));
+
+test('CNI on in two steps, and off: every pod is meshed, and the plugin stays for those that were made for it', () =>
+  withInstall(
+    () => {},
+    async (mesh, push) => {
+      for (const values of [cniFirstStep(), { cniEnabled: true }, {}]) await withoutOutage(mesh, () => push([values]));
+      assert.ok((await mesh.objects()).map(nameOf).includes('DaemonSet linkerd-cni'));
     },
   ));
 

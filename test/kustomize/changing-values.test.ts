@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { test } from 'uvu';
@@ -7,10 +7,10 @@ import { InputError, presets } from '../../src/index.js';
 import { checkTree, loadExtension, writeTree } from '../../src/node/index.js';
 import { readYaml } from '../../src/yaml/read.js';
 import { folderWith } from '../support/command-line.js';
-import { CREDENTIALS } from '../support/credentials.js';
+import { CREDENTIALS, credentialsFor } from '../support/credentials.js';
 import { problemsOf } from '../support/refusal.js';
 import { EVERYTHING } from './everything.js';
-import { builtFrom, extensionFiles, filesIn } from './support.js';
+import { builtFrom, cniFirstStep, extensionFiles, filesIn } from './support.js';
 
 const VIZ = { viz: { enabled: true } };
 const OMIT = { secrets: 'omit' };
@@ -128,6 +128,29 @@ test('a tree for Flux or Argo CD does not move its control plane to another name
     'from the namespace linkerd to mesh',
   );
   assert.match(messagesOf(write(folder, moved)), 'from the namespace linkerd to mesh');
+});
+
+test('a change that a cluster cannot take in one step draws a warning, and its safe form does not', () => {
+  const folder = written();
+  const warned = (values) => messagesOf(checkTree(folder, [CREDENTIALS, values].flat(), OMIT));
+  const { proxyInjector } = credentialsFor({});
+  const both = CREDENTIALS.proxyInjector.caBundle + proxyInjector.caBundle;
+  assert.match(warned({ proxyInjector }), 'loses every CA');
+  assert.match(warned([{ proxyInjector }, presets.ha]), 'loses every CA');
+  assert.match(warned(presets.certManager), 'loses every CA');
+  assert.match(warned({ linkerdVersion: 'edge-25.10.7' }), 'injectors of 2.19');
+  assert.match(warned({ cniEnabled: true }), 'becomes restricted');
+  for (const values of [{ proxyInjector: { caBundle: both } }, { linkerdVersion: 'edge-26.6.3' }])
+    assert.is(warned(values), '');
+  assert.is(messagesOf(write(folder, cniFirstStep())).includes('restricted'), false);
+  assert.is(warned({ cniEnabled: true }), '');
+});
+
+test('a file that an edit has broken is replaced or removed all the same', () => {
+  const folder = written(VIZ);
+  for (const [file, text] of Object.entries(filesIn(folder))) writeFileSync(join(folder, file), `${text}]`);
+  write(folder, presets.ha);
+  assert.equal(filesIn(folder), filesIn(written(presets.ha)));
 });
 
 /** What 0.1.0 wrote for config and components, with the test credentials and no heartbeat. Never write it again. */

@@ -69,3 +69,7 @@ export function builtFrom(files, folder = '.') {
   assert.is(new Set(paths.map((path) => basename(path))).size, paths.length, `${folder} holds an object twice`);
   return paths;
 }
+
+/** The values that docs/gitops.md gives for the first step of switching on CNI. */
+export const cniFirstStep = () =>
+  readYaml(/^# cni-first-step.*?(?=```)/ms.exec(readFileSync('docs/gitops.md', 'utf8'))[0])[0];
