@@ -50,10 +50,9 @@ async function preflight(
   force = false,
 ): Promise<Problem[]> {
   const stages = wanted.selected.filter(({ name }) => plan.changes.some(({ stage }) => stage === name));
-  const context = { ...wanted, survey, hasAnchors: wanted.hasAnchors && !force };
-  const results = await Promise.all(preChecks(context, stages).flatMap(({ checks }) => checks));
+  const results = await Promise.all(preChecks({ ...wanted, survey }, stages).flatMap(({ checks }) => checks));
   return [versionCheck(version, wanted), ...results]
-    .flatMap((result) => result?.findings ?? [])
+    .flatMap((result) => (result && (!force || result.id.startsWith('may-apply-')) ? result.findings : []))
     .filter(({ status }) => status === 'failed')
     .map(({ message, advice }) => obstacle(advice ? `${message} ${advice}` : message));
 }

@@ -98,6 +98,33 @@ test('a copy of an object is not ours, with all its marks, and what users add to
   await mesh.cluster.api('DELETE', pathOf(copy));
 });
 
+test('extra objects of any kind and namespace are applied, changed and pruned', async () => {
+  const policy = object('networking.k8s.io/v1', 'NetworkPolicy', 'default', 'extra', {
+    spec: { podSelector: {}, ingress: [{ ports: [{ port: 80 }] }] },
+  });
+  const secret = (stringData) => object('v1', 'Secret', 'linkerd', 'extra', { stringData });
+  const binding = (name) =>
+    object('rbac.authorization.k8s.io/v1', 'RoleBinding', 'default', 'extra', {
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name },
+    });
+  const recreate = {
+    target: { kind: 'Deployment', name: 'linkerd-identity' },
+    patch: [{ op: 'add', path: '/spec/strategy', value: { type: 'Recreate' } }],
+  };
+  for (const layer of [
+    {
+      extraObjects: [policy, secret({ a: 'one', b: '\u0085😀' }), binding('view')],
+      patches: [{ ...recreate, patch: [{ op: 'remove', path: '/spec/strategy' }] }],
+    },
+    { extraObjects: [secret({ b: 'two' }), binding('edit')], patches: [recreate] },
+    {},
+  ]) {
+    await mesh.apply([...SMALL, layer]);
+    await mesh.assertFresh([...SMALL, layer]);
+  }
+  assert.not.ok(await isThere(policy));
+});
+
 test('a Secret that another tool now delivers is not pruned', async () => {
   assert.equal((await diff(mesh.client, SMALL, { secrets: 'omit' })).changes, []);
   const external = { proxyInjector: { externalSecret: true }, identity: { externalCA: true } };
@@ -131,11 +158,21 @@ test('an extension that Helm installed is not ours, and a release that we take o
   );
 });
 
-test('uninstall takes an extension alone', async () => {
+test('uninstall takes an extension alone, and spares what was added while it ran', async () => {
   assert.match((await command('uninstall jeager')).stderr, 'Did you mean jaeger?');
+  const latecomer = object('v1', 'Secret', 'linkerd-jaeger', 'mine');
+  const write = (one, how) =>
+    (how.dryRun || one.object.kind !== 'Deployment' ? Promise.resolve() : mesh.create(latecomer).catch(() => {})).then(
+      () => mesh.client.write(one, how),
+    );
+  const run = uninstall({ ...mesh.client, write }, { only: ['jaeger'], wait: 0 });
+  assert.match(await failureOf(run, 'ClusterError'), 'Namespace linkerd-jaeger now holds Secret linkerd-jaeger/mine');
+  await mesh.cluster.api('DELETE', pathOf(latecomer));
   const { status, stdout } = await command('uninstall jaeger --yes');
-  assert.equal([status, stdout.match(/^\S+$/gm).sort()], [0, ['jaeger-components', 'jaeger-config']]);
-  assert.match(stdout, '- Namespace linkerd-jaeger');
+  assert.equal(
+    [status, stdout],
+    [0, 'jaeger-config\n  - Namespace linkerd-jaeger\n\n0 to add, 0 to change, 1 to delete.\n'],
+  );
   await mesh.apply(SMALL);
 });
 

@@ -13,7 +13,7 @@ Usage: linkerd-render apply [STAGE...] [FLAGS]
 
 A STAGE is a stage's name, an extension's name, or core.
 
-${RUN_FLAGS_HELP}  --force                 go on although the change may split the mesh, or jumps over a release
+${RUN_FLAGS_HELP}  --force                 go on although the change may split the mesh, jumps over a release, or fails check pre
   --secrets omit          leave the Secrets alone, as they reach the cluster another way
 
 ${CLUSTER_FLAGS_HELP}

@@ -3,6 +3,7 @@ import { embeddedTree } from '../../check/expected.js';
 import { isNamed, isSameQuantity } from '../../check/running/drift.js';
 import { isEmpty, isTree, type Tree, valueAt } from '../../tree.js';
 import type { FieldSet } from './ownership.js';
+import { keyingOf, pairUp } from './pairing.js';
 import { isServerDefault } from './server-defaults.js';
 
 export interface FieldChange {
@@ -14,7 +15,7 @@ export interface FieldChange {
   readonly after?: unknown;
 }
 
-export interface Place {
+interface Place {
   readonly path: string;
   readonly ours?: FieldSet;
   readonly anyones?: FieldSet;
@@ -24,7 +25,7 @@ export interface Place {
   readonly applied: 'never' | 'other' | 'same';
 }
 
-type Pair = [rendered: unknown, live: unknown, place: Place];
+const emptyLike = (value: unknown): unknown => (isTree(value) ? {} : Array.isArray(value) ? [] : undefined);
 
 const isLeaf = (set: FieldSet | undefined): boolean => Object.keys(set ?? {}).every((key) => key === '.');
 
@@ -49,49 +50,33 @@ function mapChanges(rendered: Tree, live: Tree, place: Place): FieldChange[] {
   });
 }
 
-/** The entries of a keyed list, such as `k:{"port":80,"protocol":"TCP"}`, with the fields that make each key. */
-const keysOf = ({ whole, anyones = {} }: Place): [string, Tree][] =>
-  Object.keys(whole ? {} : anyones).flatMap((key) => (key.startsWith('k:') ? [[key, JSON.parse(key.slice(2))]] : []));
-
 function listChanges(rendered: readonly unknown[], live: readonly unknown[], given: Place): FieldChange[] {
-  const keys = keysOf(given);
-  const place: Place = keys.length > 0 ? given : { ...given, whole: given.whole ?? 'object' };
-  // A key's field that the item leaves out, such as the protocol, has its default.
-  const keyOf = (item: unknown): string =>
-    keys.find(([, fields]) =>
-      Object.entries(fields).every(([name, value]) => (valueAt(item, [name]) ?? 'TCP') === value),
-    )?.[0] ?? '';
-  const byName = isNamed(rendered) && isNamed(live);
+  const keyOf = given.whole ? undefined : keyingOf(given.anyones);
+  const place: Place = keyOf ? given : { ...given, whole: given.whole ?? 'object' };
+  const nameOf = isNamed(rendered) && isNamed(live) ? (item: unknown) => String((item as Tree).name) : undefined;
   const at = (item: unknown, index: number): Place =>
-    within(place, `${place.path}[${byName ? String((item as Tree).name) : index}]`, keyOf(item));
+    within(place, `${place.path}[${nameOf?.(item) ?? index}]`, keyOf?.(item) ?? '');
 
-  const spare = new Set(live.keys());
-  const partners = new Map<number, number>();
-  function pairUp(fits: (item: unknown, found: unknown, index: number) => boolean): void {
-    for (const [index, item] of rendered.entries()) {
-      const partner = partners.has(index) ? undefined : [...spare].find((other) => fits(item, live[other], index));
-      if (partner !== undefined && spare.delete(partner)) partners.set(index, partner);
-    }
-  }
-  if (keys.length > 0) pairUp((item, found) => keyOf(item) !== '' && keyOf(item) === keyOf(found));
-  else if (byName) pairUp((item, found) => (item as Tree).name === (found as Tree).name);
-  else {
-    pairUp((item, found, index) => fieldChanges(item, found, at(item, index)).length === 0);
-    pairUp(() => true);
-  }
+  const [wanted = [], found = []] = [rendered, live].map((items) => items.map((item) => (keyOf ?? nameOf)?.(item)));
+  const isSameItem = (item: number, other: number): boolean =>
+    wanted[item] !== undefined && wanted[item] === found[other];
+  const isEqual = (item: number, other: number): boolean =>
+    fieldChanges(rendered[item], live[other], place).length === 0;
+  const partners = pairUp(rendered.length, live.length, keyOf || nameOf ? [isSameItem] : [isEqual, () => true]);
 
-  const pairs = rendered.map((item, index): Pair => [item, live[partners.get(index) ?? -1], at(item, index)]);
-  const removed = [...spare].map((index): Pair => [undefined, live[index], at(live[index], index)]);
-  const changes = [...pairs, ...removed.filter(([, , { whole, ours }]) => whole ?? ours)].flatMap(
-    ([after, before, to]) =>
-      after === undefined || before === undefined
-        ? [{ path: to.path, before, after }]
-        : fieldChanges(after, before, to),
-  );
-  const order = [...rendered.keys()].flatMap((index) => partners.get(index) ?? []);
-  if (changes.length > 0 || order.every((partner, index) => partner >= (order[index - 1] ?? 0))) return changes;
-  const names = (items: readonly unknown[]): unknown[] => items.map((item) => (byName ? (item as Tree).name : item));
-  return [{ path: place.path, before: names(live), after: names(rendered) }];
+  const changed = rendered.flatMap((after, index) => {
+    const [partner, to] = [partners[index], at(after, index)];
+    return partner === undefined ? [{ path: to.path, after }] : fieldChanges(after, live[partner], to);
+  });
+  const removed = live.flatMap((before, index) => {
+    const { path, whole, ours } = at(before, index);
+    return !partners.includes(index) && (whole || ours) ? [{ path, before }] : [];
+  });
+  const isInOrder = partners.every((partner = 0, index) => partner >= (partners[index - 1] ?? 0));
+  if (changed.length + removed.length > 0 || isInOrder) return [...changed, ...removed];
+  return [
+    { path: place.path, before: nameOf ? live.map(nameOf) : live, after: nameOf ? rendered.map(nameOf) : rendered },
+  ];
 }
 
 function textChanges(rendered: string, live: string, place: Place): FieldChange[] {
@@ -102,7 +87,7 @@ function textChanges(rendered: string, live: string, place: Place): FieldChange[
 
 /** The API server drops what is empty, and many a zero. It still records that we applied it. */
 const isDropped = (rendered: unknown, { whole, ours, applied }: Place): boolean =>
-  whole !== 'text' && (isEmpty(rendered) || (!rendered && (whole ?? ours ?? applied === 'never') !== false));
+  whole !== 'text' && (isEmpty(rendered) || (!rendered && Boolean(whole || ours || applied === 'never')));
 
 export function fieldChanges(rendered: unknown, live: unknown, place: Place): FieldChange[] {
   const { path, whole, anyones } = place;
@@ -121,5 +106,3 @@ export function fieldChanges(rendered: unknown, live: unknown, place: Place): Fi
   }
   return [{ path, before: live ?? undefined, after: rendered ?? undefined }];
 }
-
-const emptyLike = (value: unknown): unknown => (isTree(value) ? {} : Array.isArray(value) ? [] : undefined);

@@ -65,7 +65,7 @@ export async function execute(
 ): Promise<void> {
   const { wait = DEFAULT_WAIT, onProgress, onWait } = options;
   let part: string | undefined;
-  for (const { name, writes, goals } of steps.filter((step) => step.writes.length + step.goals.length > 0)) {
+  for (const { name, writes, goals } of steps) {
     if (name !== part) {
       const written = steps.flatMap((step) => (step.name === name ? step.writes : []));
       onProgress?.((part = name), new Set(written.map(({ object }) => nameOf(object))).size);

@@ -4,7 +4,10 @@ import { lastingWorkloads, readiness } from '../../check/running/workloads.js';
 import { conditionOf, type PodObject } from '../../cluster/pods.js';
 import { nameOf, typeOf } from '../../cluster/references.js';
 import { listAll, type Survey } from '../../cluster/survey.js';
+import { usersObjects } from '../plan/keeping.js';
+import { some } from '../plan/plan.js';
 import type { Goal } from '../plan/steps.js';
+import { contentsOf } from '../read/spare.js';
 import { isIssued } from '../transitions/cert-manager.js';
 import { bundleOf, clientsOf } from '../transitions/servers.js';
 
@@ -28,12 +31,21 @@ async function lingering({ cluster }: Survey, { namespace, labels, only }: Of<'d
   return findings === 'forbidden' ? [] : findings;
 }
 
+async function newcomers(survey: Survey, { holder, going }: Of<'vacant'>): Promise<Finding[]> {
+  const contents = await contentsOf(survey, holder);
+  if (!contents) return [failed(`What ${nameOf(holder)} holds cannot be listed.`)];
+  const names = usersObjects(holder, contents, going);
+  return names.length > 0 ? [failed(`${nameOf(holder)} now holds ${some(names)}, and so is not deleted.`)] : [];
+}
+
 async function shortOf(survey: Survey, goal: Goal): Promise<Finding[]> {
   switch (goal.kind) {
     case 'working':
       return unready(survey, goal);
     case 'drained':
       return lingering(survey, goal);
+    case 'vacant':
+      return newcomers(survey, goal);
     case 'injected': {
       const live = await survey.get(goal.caller);
       const isInjected = typeof live === 'string' || clientsOf(live).every((client) => bundleOf(client) !== '');

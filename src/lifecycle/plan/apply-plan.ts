@@ -3,29 +3,19 @@ import type { Placed } from '../../check/leftovers/catalog.js';
 import { isSelected, neededIds } from '../../check/leftovers/find.js';
 import type { Write } from '../../cluster/cluster.js';
 import { idOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
 import { isTrue, valueAt } from '../../tree.js';
-import { injectionOf, writtenBy } from '../transitions/cert-manager.js';
+import { writtenBy } from '../transitions/cert-manager.js';
 import { openingLeftovers } from '../transitions/pod-security.js';
-import { clientsOf, mountersOf, secretOf } from '../transitions/servers.js';
 import { cautionsAbout } from './cautions.js';
 import { obstaclesTo } from './guards.js';
 import { successionOf } from './helm.js';
 import { type Move, moveOf } from './moves.js';
 import { type Change, caution, changeOf } from './plan.js';
-import { deletionSteps, type PruneOptions, pruningOf } from './prune.js';
-import { isApplied, liveOf, type Snapshot, type Wanted } from './snapshot.js';
-import { deleting, type Goal, inWaves, type Procedure, type Step, stepOf } from './steps.js';
+import { deletions, type PruneOptions, pruningOf } from './prune.js';
+import type { Snapshot, Wanted } from './snapshot.js';
+import { stageSteps } from './stage-steps.js';
+import { type Procedure, stepsOf } from './steps.js';
 
-/** Within a stage, an object follows what it names. */
-const WAVES = [
-  'Namespace CustomResourceDefinition',
-  '',
-  'RoleBinding ClusterRoleBinding',
-  'Deployment DaemonSet StatefulSet CronJob Job Pod',
-  'MutatingWebhookConfiguration ValidatingWebhookConfiguration APIService',
-];
 /** The values in linkerd-config that the injector writes into a pod. */
 const INJECTED =
   /^data\.values\.((?:proxy|proxyInit|networkValidator|debugContainer)\..*|linkerdVersion|cniEnabled|cluster(?:Domain|Networks)|disableIPv6|identityTrustDomain|identity\.serviceAccountTokenProjection)$/;
@@ -39,43 +29,6 @@ function meshRestartOf(changes: readonly Change[], { namespace }: Wanted): strin
     ({ path, before, after }) => path.startsWith('data.') && before !== after,
   );
   return [...settings, ...anchors.map(() => 'identityTrustAnchorsPEM')];
-}
-
-/** A stage's servers are of no use to later stages until cert-manager has told the API server to trust them. */
-function injections(stage: Stage, wanted: Wanted, snapshot: Snapshot): Goal[] {
-  const isServedHere = (caller: Manifest): boolean =>
-    clientsOf(caller)
-      .flatMap((client) => secretOf(wanted, client) ?? [])
-      .some((secret) => mountersOf(wanted, secret).some((mounters) => mounters.stage === stage));
-  return wanted.stages.slice(0, wanted.stages.indexOf(stage) + 1).flatMap((earlier) =>
-    earlier.manifests
-      .filter((caller) => injectionOf(caller) && (isApplied(wanted, caller) || liveOf(snapshot, caller)))
-      .filter((caller) => isServedHere(caller) || (earlier === stage && stage.name.endsWith('activation')))
-      .map((caller): Goal => ({ kind: 'injected', caller })),
-  );
-}
-
-function stageSteps(stage: Stage, moves: readonly Move[], wanted: Wanted, snapshot: Snapshot): Step[] {
-  const own = moves.filter((move) => move.stage === stage.name);
-  const handovers = moves.flatMap(({ stage: home, transition: { handover } }) => {
-    const certificate = own.find(({ rendered }) => rendered === handover?.certificate);
-    const isHere = handover?.certificate ? certificate !== undefined : home === stage.name;
-    return handover && isHere ? [{ certificate, steps: handover.steps(certificate?.inStage ?? []) }] : [];
-  });
-  const direct = own.filter((move) => !handovers.some(({ certificate }) => certificate === move));
-  const waves = inWaves(direct, ({ rendered }) => rendered.kind, WAVES).flatMap((wave) => [
-    stepOf(
-      stage.name,
-      wave.flatMap(({ clearing }) => clearing),
-    ),
-    stepOf(
-      stage.name,
-      wave.flatMap(({ inStage }) => inStage),
-    ),
-  ]);
-  const goals: Goal[] = [{ kind: 'working', stage, objects: stage.manifests }, ...injections(stage, wanted, snapshot)];
-  const handing = handovers.flatMap(({ steps }) => steps.map((step) => ({ ...step, name: stage.name })));
-  return [...waves, ...handing, stepOf(stage.name, [], goals)];
 }
 
 /** A resource cannot be tried against a CRD that is about to change. */
@@ -97,43 +50,25 @@ export function planApply(wanted: Wanted, snapshot: Snapshot, options: PlanOptio
   );
   const helm = successionOf(wanted, snapshot);
   const isChosen = ({ stage }: Placed): boolean => isSelected(stage, options.stages);
-  const { deleted, kept, adoptions } = pruningOf(snapshot, isChosen, neededIds(wanted.stages), options);
+  const pruning = pruningOf(snapshot, isChosen, neededIds(wanted.stages), options);
+  const removed = [...pruning.deleted, ...helm.records];
   // A Certificate would overwrite the Secret that takes its place, so it goes before the stages.
-  const rivals = deleted.filter(({ object }) => wanted.objects.has(idOf(writtenBy(object) ?? object)));
-  const removed = [...deleted, ...helm.records];
-
+  const rivals = pruning.deleted.filter(({ object }) => wanted.objects.has(idOf(writtenBy(object) ?? object)));
   const settling = moves.filter(({ atEnd }) => atEnd.length > 0);
+
   const steps = [
-    stepOf('prepare', [...helm.pointing, ...adoptions]),
-    stepOf(
-      'prepare',
-      moves.flatMap(({ takeover }) => takeover),
-    ),
-    stepOf(
-      'prepare',
-      moves.flatMap(({ transition }) => transition.first ?? []),
-    ),
-    stepOf(
-      'prepare',
-      rivals.map(({ object }) => deleting(object)),
-    ),
-    stepOf('prepare', openingLeftovers(snapshot.leftovers.filter(isChosen), wanted, snapshot)),
+    ...stepsOf('prepare', [
+      { writes: [...helm.pointing, ...pruning.adoptions] },
+      { writes: moves.flatMap(({ takeover }) => takeover) },
+      { writes: moves.flatMap(({ transition }) => transition.first ?? []) },
+      { writes: [...deletions(rivals), ...openingLeftovers(snapshot.leftovers.filter(isChosen), wanted, snapshot)] },
+    ]),
     ...wanted.selected.flatMap((stage) => stageSteps(stage, moves, wanted, snapshot)),
-    stepOf(
-      'settle',
-      [],
-      settling.flatMap(({ transition }) => transition.until ?? []),
-    ),
-    stepOf(
-      'settle',
-      settling.flatMap(({ atEnd }) => atEnd),
-    ),
-    ...deletionSteps(deleted.filter((one) => !rivals.includes(one))),
-    stepOf(
-      'prune',
-      helm.records.map(({ object }) => deleting(object)),
-    ),
-    stepOf('prune', helm.unpointing),
+    ...stepsOf('settle', [
+      { goals: settling.flatMap(({ transition }) => transition.until ?? []) },
+      { writes: settling.flatMap(({ atEnd }) => atEnd) },
+    ]),
+    ...stepsOf('prune', [...pruning.parts, { writes: deletions(helm.records) }, { writes: helm.unpointing }]),
   ];
 
   const changes = [
@@ -148,12 +83,12 @@ export function planApply(wanted: Wanted, snapshot: Snapshot, options: PlanOptio
   return {
     plan: {
       changes: changes.sort((one, other) => placeOf(one) - placeOf(other)),
-      kept,
+      kept: pruning.kept,
       meshRestart: meshRestartOf(changes, wanted),
       obstacles: obstaclesTo(wanted, snapshot, options.force),
       warnings: [...wanted.warnings, ...helm.warnings, ...cautionsAbout(moves, wanted), ...unlisted],
     },
     steps,
-    trials: [...trialsOf(moves), ...removed.map(({ object }) => deleting(object))],
+    trials: [...trialsOf(moves), ...deletions(removed)],
   };
 }

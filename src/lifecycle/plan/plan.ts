@@ -47,3 +47,7 @@ export const changeOf = (action: Change['action'], stage: string, object: Refere
 export const obstacle = (message: string): Problem => ({ severity: 'error', code: 'cluster', path: '', message });
 
 export const caution = (message: string): Problem => ({ ...obstacle(message), severity: 'warning' });
+
+/** The first few of a list, for a message. */
+export const some = (names: readonly string[]): string =>
+  names.slice(0, 3).join(', ') + (names.length > 3 ? ' and more' : '');

@@ -11,6 +11,8 @@ export type Goal =
   | { readonly kind: 'drained'; readonly namespace: string; readonly labels: object; readonly only?: 'deleted' }
   /** The API server has been given a CA for each of this object's servers. */
   | { readonly kind: 'injected'; readonly caller: Reference }
+  /** This CRD or Namespace still holds nothing but what is `going`, by `idOf`. */
+  | { readonly kind: 'vacant'; readonly holder: Manifest; readonly going: ReadonlySet<string> }
   /** cert-manager has filled this Secret. */
   | { readonly kind: 'issued'; readonly secret: Reference };
 
@@ -21,12 +23,15 @@ export interface Trust {
   readonly secret: Reference;
 }
 
-/** Its writes may be made in any order, and the cluster is safe after any of them. */
-export interface Step {
+/** Writes that may be made in any order, after any of which the cluster is safe, and then what to wait for. */
+export interface Part {
+  readonly writes?: readonly (Write | Trust)[];
+  readonly goals?: readonly Goal[];
+}
+
+export interface Step extends Required<Part> {
   /** A stage's name, or prepare, settle or prune. */
   readonly name: string;
-  readonly writes: readonly (Write | Trust)[];
-  readonly goals: readonly Goal[];
 }
 
 /** A plan with all that it takes to carry it out, private keys included. */
@@ -37,11 +42,11 @@ export interface Procedure {
   readonly trials: readonly Write[];
 }
 
-export const stepOf = (name: string, writes: Step['writes'], goals: Step['goals'] = []): Step => ({
-  name,
-  writes,
-  goals,
-});
+export const CALLERS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration APIService';
+export const WORKLOADS = 'Deployment DaemonSet StatefulSet CronJob Job Pod';
+
+export const stepsOf = (name: string, parts: readonly Part[]): Step[] =>
+  parts.flatMap(({ writes = [], goals = [] }) => (writes.length + goals.length > 0 ? { name, writes, goals } : []));
 
 export const applying = (object: Manifest): Write => ({ verb: 'apply', object });
 

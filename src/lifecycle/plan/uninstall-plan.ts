@@ -2,10 +2,10 @@ import { chartOf, type Placed } from '../../check/leftovers/catalog.js';
 import { nameOf } from '../../cluster/references.js';
 import type { Problem } from '../../problems.js';
 import { runningValues } from '../transitions/injector-config.js';
-import { caution, changeOf, obstacle } from './plan.js';
-import { deletionSteps, type PruneOptions, pruningOf, some } from './prune.js';
+import { caution, changeOf, obstacle, some } from './plan.js';
+import { deletions, type PruneOptions, pruningOf } from './prune.js';
 import type { Spare } from './snapshot.js';
-import { deleting, type Procedure, stepOf } from './steps.js';
+import { type Procedure, stepsOf } from './steps.js';
 
 /** All that planning an uninstall knows of a cluster. `leftovers` is the whole install. */
 export interface Installed extends Spare {
@@ -42,7 +42,7 @@ function hazards({ leftovers, meshedPods, podsOnCni }: Installed, only?: readonl
 /** What it takes to remove the install, or some of its extensions. A pure function. */
 export function planUninstall(installed: Installed, options: UninstallPlanOptions): Procedure {
   const { only, force } = options;
-  const { deleted, kept, adoptions } = pruningOf(installed, (one) => isAmong(only, one), new Set(), {
+  const { deleted, kept, adoptions, parts } = pruningOf(installed, (one) => isAmong(only, one), new Set(), {
     ...options,
     force: true,
   });
@@ -64,7 +64,7 @@ export function planUninstall(installed: Installed, options: UninstallPlanOption
   const changes = deleted.map(({ stage, object }) => changeOf('delete', stage, object));
   return {
     plan: { changes, kept, meshRestart: [], obstacles, warnings },
-    steps: [stepOf('prepare', adoptions), ...deletionSteps(deleted)],
-    trials: deleted.map(({ object }) => deleting(object)),
+    steps: [...stepsOf('prepare', [{ writes: adoptions }]), ...stepsOf('prune', parts)],
+    trials: deletions(deleted),
   };
 }

@@ -22,7 +22,8 @@ function definedBy(crd: Manifest): ResourceType[] {
   return version ? [{ apiVersion: `${group}/${version.name}`, kind: names.kind, plural: names.plural }] : [];
 }
 
-async function contentsOf(survey: Survey, holder: Manifest): Promise<Manifest[] | undefined> {
+/** The metadata of all that would go with a CRD or a Namespace. Undefined if it cannot all be listed. */
+export async function contentsOf(survey: Survey, holder: Manifest): Promise<Manifest[] | undefined> {
   const namespace = holder.kind === 'Namespace' ? holder.metadata.name : undefined;
   const types = namespace ? (await survey.types()).filter(({ isNamespaced }) => isNamespaced) : definedBy(holder);
   const lists = await Promise.all(types.map((type) => headsOf(survey, type, { namespace })));

@@ -5,7 +5,7 @@ import { coreReference, groupOf, idOf, nameOf } from '../../cluster/references.j
 import type { Manifest } from '../../manifest.js';
 import { valueAt } from '../../tree.js';
 import { isApplied, liveOf, type Snapshot, type Wanted } from '../plan/snapshot.js';
-import { type Step, stepOf } from '../plan/steps.js';
+import type { Part } from '../plan/steps.js';
 import { bundleOf, clientsOf, drainingOf, failingOpen, mountersOf, pemIn, secretOf, trusts } from './servers.js';
 import type { Transition } from './transition.js';
 
@@ -48,9 +48,9 @@ export function injectedTrust(
   const certificates = ofKind(manifestsOf(wanted.selected), 'Certificate');
   const certificate = certificates.find((one) => idOf(writtenBy(one) ?? one) === idOf(secret));
   const signer = certificate && signerOf(certificate, wanted);
-  const trusting = (source: Reference): Step[] => [
-    stepOf('hand over', [], [{ kind: 'issued', secret: source }]),
-    stepOf('hand over', [{ verb: 'trust', object: live, secret: source }]),
+  const trusting = (source: Reference): Part[] => [
+    { goals: [{ kind: 'issued', secret: source }] },
+    { writes: [{ verb: 'trust', object: live, secret: source }] },
   ];
   const rolls = mountersOf(wanted, secret).every(({ objects }) => objects.every((one) => isApplied(wanted, one)));
   const isHeld = !rolls && !isIssued(liveOf(snapshot, secret));
@@ -60,7 +60,7 @@ export function injectedTrust(
     heldBack: isHeld ? `is left to cert-manager once the pods serve its certificate from ${nameOf(secret)}` : undefined,
     handover: {
       certificate,
-      steps: (writes) => [...(signer ? trusting(signer) : []), stepOf('hand over', writes), ...trusting(secret)],
+      parts: (writes) => [...(signer ? trusting(signer) : []), { writes }, ...trusting(secret)],
     },
   };
 }

@@ -72,14 +72,16 @@ export const mountersOf = ({ stages }: Expected, mounted: Reference): Extract<Go
     return objects.length > 0 ? [{ kind: 'working', stage, objects }] : [];
   });
 
-export const selectorOf = (workload: Manifest): { namespace: string; labels: object } => ({
-  namespace: workload.metadata.namespace ?? '',
-  labels: valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {},
-});
-
 /** Holds once only the present pods of those workloads are left. */
 export const drainingOf = (expected: Expected, mounted: Reference): Goal[] =>
   mountersOf(expected, mounted).flatMap((working) => [
     working,
-    ...working.objects.map((workload): Goal => ({ kind: 'drained', ...selectorOf(workload), only: 'deleted' })),
+    ...working.objects.map(
+      (workload): Goal => ({
+        kind: 'drained',
+        namespace: workload.metadata.namespace ?? '',
+        labels: valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {},
+        only: 'deleted',
+      }),
+    ),
   ]);

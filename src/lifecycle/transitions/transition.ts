@@ -1,6 +1,6 @@
 import type { Write } from '../../cluster/cluster.js';
 import type { Manifest } from '../../manifest.js';
-import type { Goal, Step } from '../plan/steps.js';
+import type { Goal, Part } from '../plan/steps.js';
 
 /** How an object gets from its live state to its rendered one, where one write in its stage would do harm. */
 export interface Transition {
@@ -13,5 +13,5 @@ export interface Transition {
   /** Set if it cannot follow in this run: what the user has to do first. */
   readonly heldBack?: string;
   /** A Certificate that its stage leaves out, and the steps after that stage which apply it. */
-  readonly handover?: { readonly certificate?: Manifest; readonly steps: (writes: Write[]) => Step[] };
+  readonly handover?: { readonly certificate?: Manifest; readonly parts: (writes: Write[]) => Part[] };
 }
