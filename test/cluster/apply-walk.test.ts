@@ -4,7 +4,8 @@ import * as assert from 'uvu/assert';
 import { generate } from '../../src/credentials/index.js';
 import { presets } from '../../src/index.js';
 import { apply, uninstall } from '../../src/lifecycle/index.js';
-import { randomValues } from '../support/random-values.js';
+import { mergeLayers } from '../../src/values/layers/merge.js';
+import { acceptedOver, randomSettings } from '../support/random-values.js';
 import { EXTENSIONS } from '../check/values.js';
 import { startLiveMesh } from './support/live-mesh.js';
 import { withoutOutage } from './support/pod-loop.js';
@@ -26,19 +27,19 @@ const SWITCHES = [
   { viz: { prometheus: { persistence: { size: '1Gi' } } } },
   ...Object.entries(EXTENSIONS).map(([name, values]) => ({ [name]: values })),
 ];
-/** What apply refuses to change, what needs another tool, and what tells the API server to pass some pods by. */
-const NOT_WALKED =
-  /(^|\.)(namespace|clusterDomain|identityTrustDomain|deploymentStrategy|\w*Selector|externalSecret|externalCA|injectCa\w+|scheme|\w*[rR]eplicas|affinity|nodeAffinity|priorityClassName|runtimeClassName|name|version|controllerImage\w*|extraVolumes|controllers|links|updateStrategy|sidecarContainers|extraInitContainers|\w*[rR]esources|ruleConfigMapMounts|prometheusCredsSecret|persistence)(\.|$)|^certManager/;
+/** What apply refuses to change or warns of, what needs another tool or object, and what spares some pods the injector. */
+const NOT_WALKED = new RegExp(
+  [
+    'amespace"|Domain"|Recreate|Selector"|"updateStrategy"',
+    'external(Secret|CA)|injectCa|"scheme"|certManager|"links"|[cC]lassName|Volumes|ConfigMapMounts|CredsSecret',
+    '[rR]eplicas":("?25|0)|"version"|controllerImage|[sS]ecurityContext|capabilities|"privileged"|[uUgG][iI][dD]":0|hostNetwork',
+  ].join('|'),
+);
 
-const walk = fc.sample(fc.noBias(fc.subarray(SWITCHES)), { seed: SEED, numRuns: STEPS }).map((switches, step) => {
-  const [drawn] = randomValues({
-    seed: SEED * 100 + step,
-    count: 1,
-    size: 25,
-    base: {},
-    where: (path) => !NOT_WALKED.test(path),
-  });
-  return [drawn, ...switches];
+const switches = fc.sample(fc.noBias(fc.subarray(SWITCHES)), { seed: SEED, numRuns: STEPS });
+const walk = randomSettings({ seed: SEED, count: STEPS, size: 30 }).map((settings, step) => {
+  const walked = settings.filter(({ layer }) => !NOT_WALKED.test(JSON.stringify(layer)));
+  return acceptedOver(mergeLayers(switches[step]), walked).values;
 });
 
 let mesh;
@@ -60,13 +61,13 @@ async function applyWhole(values, run = mesh.apply) {
 test('after each of a walk of random values, the cluster equals a fresh install', async () => {
   mesh = await startLiveMesh();
   await mesh.apply(withCredentials({}));
-  for (const [step, layers] of walk.entries()) {
-    const values = withCredentials(...layers);
+  for (const [step, drawn] of walk.entries()) {
+    const values = withCredentials(drawn);
     try {
       await withoutOutage(mesh, () => applyWhole(values));
       await mesh.assertFresh(values);
     } catch (error) {
-      error.message = `Step ${step}, ${JSON.stringify(layers)}: ${error.message}`;
+      error.message = `Step ${step}, ${JSON.stringify(drawn)}: ${error.message}`;
       throw error;
     }
     await mesh.namespacesGone();

@@ -17,10 +17,9 @@ if (folders.length === 0 || missing) {
   process.exit(2);
 }
 
-const CERT_MANAGER_TEST = 'cert-manager.test.ts';
-if (!certManager && files.length === 0) console.log(`(${CERT_MANAGER_TEST} is left out: no folder holds cainjector.)`);
+if (!certManager && files.length === 0) console.log("(cert-manager's tests are left out: no folder holds cainjector.)");
 const all = readdirSync('test/linkerd')
-  .filter((name) => name.endsWith('.test.ts') && (certManager || name !== CERT_MANAGER_TEST))
+  .filter((name) => name.endsWith('.test.ts') && (certManager || !name.startsWith('cert-manager')))
   .map((name) => `test/linkerd/${name}`);
 
 const env = { ...process.env, LINKERD_FOLDERS: folders.join(delimiter), CERT_MANAGER_FOLDER: certManager };

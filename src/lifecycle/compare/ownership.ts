@@ -29,6 +29,8 @@ const INSTALLERS =
 /** The labels and annotations that an install gives a Namespace. Users set the proxy's own, under config.linkerd.io. */
 const OF_AN_INSTALL =
   /^(?:linkerd\.io\/|config\.linkerd\.io\/admission-webhooks$|pod-security\.kubernetes\.io\/enforce$|kubernetes\.io\/metadata\.name$)/;
+/** While its annotations stay on a Secret, cert-manager takes our certificate in it for one of its own. */
+const ISSUING = 'cert-manager-certificates-issuing';
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const ROLLING_UPDATE: FieldSet = { 'f:rollingUpdate': { '.': {}, 'f:maxSurge': {}, 'f:maxUnavailable': {} } };
 
@@ -53,7 +55,9 @@ function holdsOnlyLinkerds(entry: Entry): boolean {
 const isInstaller = ({ kind }: Manifest, entry: Entry): boolean =>
   !entry.subresource &&
   // Helm's manager is named after the program that embeds it, such as Terraform's provider.
-  (INSTALLERS.test(entry.manager) || keysOwned(entry, 'annotations').includes('meta.helm.sh/release-name')) &&
+  (INSTALLERS.test(entry.manager) ||
+    entry.manager === ISSUING ||
+    keysOwned(entry, 'annotations').includes('meta.helm.sh/release-name')) &&
   (kind !== 'Namespace' || holdsOnlyLinkerds(entry));
 
 function union(sets: readonly (FieldSet | undefined)[]): FieldSet {

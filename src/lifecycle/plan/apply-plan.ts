@@ -59,9 +59,10 @@ export function planApply(wanted: Wanted, snapshot: Snapshot, options: PlanOptio
   const steps = [
     ...stepsOf('prepare', [
       { writes: [...helm.pointing, ...pruning.adoptions] },
+      { writes: deletions(rivals) },
       { writes: moves.flatMap(({ takeover }) => takeover) },
       { writes: moves.flatMap(({ transition }) => transition.first ?? []) },
-      { writes: [...deletions(rivals), ...openingLeftovers(snapshot.leftovers.filter(isChosen), wanted, snapshot)] },
+      { writes: openingLeftovers(snapshot.leftovers.filter(isChosen), wanted, snapshot) },
     ]),
     ...wanted.selected.flatMap((stage) => stageSteps(stage, moves, wanted, snapshot)),
     ...stepsOf('settle', [

@@ -34,9 +34,11 @@ function takeoverOf(target: Manifest, live: Manifest, stage: string): Write[] {
   return [patchingMetadata(live, { uid: live.metadata.uid, managedFields, annotations })];
 }
 
-/** A binding's role cannot change. */
-const mustBeReplaced = ({ roleRef }: Manifest, live: Manifest): boolean =>
-  ['kind', 'name'].some((key) => valueAt(roleRef, [key]) !== valueAt(live.roleRef, [key]));
+/** A binding's role and a Secret's type cannot change. */
+function mustBeReplaced({ kind, roleRef, type = 'Opaque' }: Manifest, live: Manifest): boolean {
+  if (kind === 'Secret') return type !== (live.type ?? 'Opaque');
+  return ['kind', 'name'].some((key) => valueAt(roleRef, [key]) !== valueAt(live.roleRef, [key]));
+}
 
 /** Before the takeover, a dry run of the apply would keep the fields that are to go. A merge patch replaces lists whole. */
 function trialOfTakeover(target: Manifest): Write {

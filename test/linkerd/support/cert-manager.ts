@@ -16,25 +16,27 @@ const FLAGS = {
   cainjector: ['--metrics-listen-address=0'],
 };
 
+/** Runs `body` while cert-manager does. It is given a function for what the programs have printed. */
+export async function withCertManagerOn(cluster, body) {
+  await succeeds(cluster.kubectl(['apply', '--server-side', '-f', `${CERT_MANAGER_FOLDER}/cert-manager.crds.yaml`]));
+  await crdsEstablished(cluster);
+  await cluster.api('POST', '/api/v1/namespaces', { metadata: { name: 'cert-manager' } });
+  const servers = await Promise.all(
+    Object.entries(FLAGS).map(([name, flags]) =>
+      startProcess(
+        [`${CERT_MANAGER_FOLDER}/${name}`, '--leader-elect=false', `--kubeconfig=${cluster.kubeconfig}`, ...flags],
+        `${folderWith()}/${name}.log`,
+        cluster.env,
+      ),
+    ),
+  );
+  try {
+    await body(() => servers.map((server) => server.printed()).join(''));
+  } finally {
+    await Promise.all(servers.map((server) => server.stop()));
+  }
+}
+
 /** As `withMesh`. `mesh.certManagerLog()` gives what its programs have printed. */
 export const withCertManager = (body) =>
-  withMesh(async (mesh) => {
-    const { cluster } = mesh;
-    await succeeds(cluster.kubectl(['apply', '--server-side', '-f', `${CERT_MANAGER_FOLDER}/cert-manager.crds.yaml`]));
-    await crdsEstablished(cluster);
-    await cluster.api('POST', '/api/v1/namespaces', { metadata: { name: 'cert-manager' } });
-    const servers = await Promise.all(
-      Object.entries(FLAGS).map(([name, flags]) =>
-        startProcess(
-          [`${CERT_MANAGER_FOLDER}/${name}`, '--leader-elect=false', `--kubeconfig=${cluster.kubeconfig}`, ...flags],
-          `${folderWith()}/${name}.log`,
-          cluster.env,
-        ),
-      ),
-    );
-    try {
-      await body({ ...mesh, certManagerLog: () => servers.map((server) => server.printed()).join('') });
-    } finally {
-      await Promise.all(servers.map((server) => server.stop()));
-    }
-  });
+  withMesh((mesh) => withCertManagerOn(mesh.cluster, (certManagerLog) => body({ ...mesh, certManagerLog })));
