@@ -34,15 +34,11 @@ async function readInstalled(cluster: WritableCluster, only?: readonly string[])
       didYouMean(unknown, known) || ` Choose from ${known.join(', ')}, or name none to remove the whole install.`;
     throw refusal(`${unknown} is not an extension of this install.${hint}`, { code: 'invalid-option' });
   }
+  const own = found.map(({ object }) => object);
   const chosen = found.filter((one) => isAmong(only, one));
   const [dependents, meshedPods] = await Promise.all([
     dependentsOf(survey, chosen, []),
-    only
-      ? []
-      : someMeshedPods(
-          survey,
-          found.map(({ object }) => object),
-        ),
+    only ? [] : someMeshedPods(survey, own),
   ]);
   return { leftovers: found, ...dependents, meshedPods, forbidden, failing };
 }

@@ -99,12 +99,11 @@ export async function findLeftovers(search: Search): Promise<Leftovers> {
     };
   }
 
-  const unmarked = async (): Promise<Placed[]> =>
-    unmarkedIn(
-      survey,
-      (await catalog).filter(({ object }) => isSpare(object)),
-      stages.map(({ name }) => chartOf(name)),
-    );
+  async function unmarked(): Promise<Placed[]> {
+    const spare = (await catalog).filter(({ object }) => isSpare(object));
+    const ownCharts = stages.map(({ name }) => chartOf(name));
+    return unmarkedIn(survey, spare, ownCharts);
+  }
 
   const [leftovers, others] = await Promise.all([marked(), unmarked()]);
   return {

@@ -68,7 +68,8 @@ export async function execute(
   for (const { name, writes, goals } of steps) {
     if (name !== part) {
       const written = steps.flatMap((step) => (step.name === name ? step.writes : []));
-      onProgress?.((part = name), new Set(written.map(({ object }) => nameOf(object))).size);
+      part = name;
+      onProgress?.(name, new Set(written.map(({ object }) => nameOf(object))).size);
     }
     const stop = (why: string, reasons: string[]): void => {
       if (reasons.length > 0) throw new ClusterError([`${name}: ${why}`, ...new Set(reasons), SAFE_TO_STOP].join('\n'));

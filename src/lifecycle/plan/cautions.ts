@@ -29,6 +29,8 @@ function cautionsOf(
       `${name} has the Recreate strategy, so pods that are created while it restarts are refused or not injected.`,
     change?.fields.some(({ path }) => REDIRECTION.test(path)) &&
       'The CNI plugin and the injector cannot change their ports or IDs at one moment. A meshed pod that is created in between does not start until it is deleted.',
+    change?.takenFrom.some((manager) => /-controller$/.test(manager)) &&
+      'Flux or Argo CD has managed this install. Unless it no longer does, it will undo these changes.',
     ...subPathSources(rendered, wanted).map(
       (source) =>
         !change?.restarts &&
@@ -39,5 +41,7 @@ function cautionsOf(
 }
 
 /** What the user must know, as no order of writes can see to it. */
-export const cautionsAbout = (moves: readonly Move[], wanted: Wanted): Problem[] =>
-  moves.flatMap((move) => cautionsOf(move, moves, wanted)).flatMap((text) => (text ? caution(text) : []));
+export function cautionsAbout(moves: readonly Move[], wanted: Wanted): Problem[] {
+  const texts = new Set(moves.flatMap((move) => cautionsOf(move, moves, wanted)));
+  return [...texts].flatMap((text) => (text ? caution(text) : []));
+}

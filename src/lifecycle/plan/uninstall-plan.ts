@@ -24,6 +24,9 @@ export interface UninstallPlanOptions extends PruneOptions {
 /** Deleting the pods without these would leave the API server calling nothing. */
 const MUST_BE_SEEN = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration', 'APIService', 'Deployment'];
 
+const NOTHING_FOUND =
+  "Nothing was found that linkerd-render installed. Remove what Helm or Linkerd's CLI installed with that tool, or take it over with apply first.";
+
 export const isAmong = (only: readonly string[] | undefined, { stage }: Placed): boolean =>
   only?.includes(chartOf(stage)) ?? true;
 
@@ -46,14 +49,14 @@ export function planUninstall(installed: Installed, options: UninstallPlanOption
     ...options,
     force: true,
   });
-  const unseen = installed.forbidden.filter((kind) => MUST_BE_SEEN.includes(kind));
+  const unlisted = [...installed.forbidden, ...installed.failing];
+  const unseen = unlisted.filter((kind) => MUST_BE_SEEN.includes(kind));
   const obstacles: Problem[] = [
-    ...(unseen.length > 0 ? [`You may not list every ${unseen[0]}. Have a cluster admin run this.`] : []),
+    ...(unseen.length > 0 ? [`Not every ${unseen[0]} could be listed. Have a cluster admin run this.`] : []),
     ...(force || deleted.length === 0 ? [] : hazards(installed, only)).map(
       (hazard) => `${hazard} --force goes on anyway.`,
     ),
   ].map(obstacle);
-  const unlisted = [...installed.forbidden, ...installed.failing];
   const warnings =
     unlisted.length > 0 ? [caution(`Objects of these kinds could not be listed, and stay: ${some(unlisted)}.`)] : [];
   if (only && deleted.length > 0) {
@@ -61,6 +64,7 @@ export function planUninstall(installed: Installed, options: UninstallPlanOption
       caution(`Turn ${only.join(' and ')} off in your values too, and apply them, as the rest may refer to it.`),
     );
   }
+  if (!installed.leftovers.some((one) => isAmong(only, one))) warnings.push(caution(NOTHING_FOUND));
   const changes = deleted.map(({ stage, object }) => changeOf('delete', stage, object));
   return {
     plan: { changes, kept, meshRestart: [], obstacles, warnings },
