@@ -2,6 +2,7 @@
 const EQUIVALENTS: Readonly<Record<string, string>> = {
   'n namespace L linkerd-namespace': '--set namespace=NAME',
   ha: '--preset ha',
+  timeout: '--wait TIME',
   'output-dir': '--out DIR',
   version: '--set linkerdVersion=TAG',
   registry: '--set imageRegistry=HOST/PATH',

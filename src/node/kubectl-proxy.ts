@@ -38,14 +38,14 @@ export function failureOf(errors: readonly string[]): ClusterError {
   return new ClusterError(`kubectl failed: ${said.replace(/(?<![.?])$/, '.')}\n${hint}`);
 }
 
-/** Ends kubectl however this process ends, since that closes the guard's input. Windows does so by itself. */
-function guard(pid: number, folder: string): ChildProcess {
+/** Ends kubectl however this process ends, since that closes the guard's input. */
+function guard(pid: number, folder = ''): ChildProcess {
   const script = 'read _; kill -9 "$1"; rm -rf "$2"';
   const shell = spawn('/bin/sh', ['-c', script, 'sh', String(pid), folder], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });
-  // An image without a shell is a container, all of which ends with this process.
+  // Where there is no such shell, on Windows or in a bare container, the system ends kubectl with this process.
   shell.on('error', () => {}).unref();
   return shell;
 }
@@ -59,7 +59,7 @@ export function startProxy(connectionFlags: readonly string[]): Proxy {
   // kubectl's own --request-timeout would stop it from finding the cluster that it runs in.
   const flags = [...listening, '--append-server-path', '--reject-paths=^$', ...connectionFlags];
   const child = spawn('kubectl', ['proxy', ...flags], { stdio: ['ignore', 'pipe', 'pipe'] });
-  const shell = folder && child.pid ? guard(child.pid, folder) : undefined;
+  const shell = child.pid ? guard(child.pid, folder) : undefined;
 
   let [output, notices, isRunning] = ['', '', true];
   const errors = (): string[] => notices.split(/\r?\n/).filter((line) => !NOT_AN_ERROR.test(line));

@@ -66,7 +66,7 @@ test('what kubectl applied from other values is reported by check, and pruned', 
   const plan = await withoutOutage(mesh, () => mesh.apply(SMALL));
   assert.equal(namesOf(plan.kept), ['Namespace linkerd-viz', 'PersistentVolumeClaim linkerd-viz/prometheus']);
   assert.match(plan.kept.at(-1).reason, 'ConfigMap linkerd-viz/dashboards');
-  assert.equal([...deletedBy(plan), ...namesOf(plan.kept)].sort(), spare);
+  assert.equal(deletedBy(plan).concat(namesOf(plan.kept)).sort(), spare);
   assert.equal((await leftovers(SMALL)).length, 2);
   for (const one of [DASHBOARDS, BUDGET, POLICY]) assert.ok(await isThere(one), nameOf(one));
 });

@@ -29,7 +29,7 @@ function cautionsOf(
       `${name} has the Recreate strategy, so pods that are created while it restarts are refused or not injected.`,
     change?.fields.some(({ path }) => REDIRECTION.test(path)) &&
       'The CNI plugin and the injector cannot change their ports or IDs at one moment. A meshed pod that is created in between does not start until it is deleted.',
-    change?.takenFrom.some((manager) => /-controller$/.test(manager)) &&
+    change?.takenFrom.some((manager) => manager.endsWith('-controller')) &&
       'Flux or Argo CD has managed this install. Unless it no longer does, it will undo these changes.',
     ...subPathSources(rendered, wanted).map(
       (source) =>
