@@ -56,6 +56,13 @@ export const ALLOWED = [
     when: (found) => onlyWeHaveIt(found) && found.ours === '10',
   },
   {
+    subject: 'Namespaces',
+    at: /^Namespace\//,
+    when: ({ object, tree }) =>
+      [tree, tree.cni, tree.viz, tree.multicluster].filter((own) => object === `Namespace/${own?.namespace}`).length >
+      1,
+  },
+  {
     subject: '`commonLabels`',
     at: / \/metadata\/labels\//,
     when: (found) => onlyWeHaveIt(found) && isKeyOf(found.path, found.values.commonLabels),
@@ -116,7 +123,7 @@ export const ALLOWED = [
   {
     subject: 'null',
     at: / error$/,
-    when: ({ helm }) => /nil pointer|untyped nil|wrong type for value|<nil>/.test(helm),
+    when: ({ helm }) => /nil pointer|untyped nil|zero Value|wrong type for value|<nil>/.test(helm),
   },
   {
     subject: 'null',

@@ -10,8 +10,8 @@ import { COMBINATIONS } from '../support/value-samples.js';
 import { ALLOWED } from './allowed.js';
 import { differencesBetween } from './compare.js';
 import { helmInput } from './helm-values.js';
-import { ADDITIONS, NEEDED, names, UNRUNNABLE } from './manual.js';
-import { chartsAt, helmTemplate } from './upstream.js';
+import { ADDITIONS, IGNORED, NEEDED, names, REFUSED } from './manual.js';
+import { CHARTS, chartsAt, helmTemplate } from './upstream.js';
 
 const USAGE = 'Usage: npm run test:helm -- PATH/TO/linkerd2 [--release TAG]... [--seed N] [--cases N]';
 
@@ -25,6 +25,8 @@ const { values: flags, positionals } = parseArgs({
 });
 
 const ISSUER = { identityTrustAnchorsPEM: CREDENTIALS.identityTrustAnchorsPEM, identity: CREDENTIALS.identity };
+
+const SMALLEST_HALVED = 8;
 
 const counts = { keys: 0, installs: 0, objects: 0, allowed: 0, refusals: 0, helmFailed: 0 };
 /** By kind, so that one cause is told once. */
@@ -65,16 +67,20 @@ function checkRefusals(refused, charts) {
     const explains = (rows, place) => rows.some(([keys]) => names(keys, place));
     const isNeeded = (place) => place.join('.').startsWith(`${path.join('.')}.`) && explains(NEEDED, place.join('.'));
     if (isBlank && (explains(NEEDED, path.join('.')) || PLACES.some((place) => isNeeded(place.path)))) continue;
-    const unexplained = errors.find((error) => error.code !== 'retired-key' && !explains(UNRUNNABLE, error.path));
+    const unexplained = errors.find(
+      (error) => error.code !== 'retired-key' && !explains([...REFUSED, ...IGNORED], error.path),
+    );
     if (!unexplained) continue;
-    const chart = charts.find(({ key }) => key === unexplained.path.split('.')[0]) ?? charts[1];
-    const { objects } = helmTemplate(chart, helmInput(mergeLayers([ISSUER, values]), chart));
-    if (objects)
+    const owner = CHARTS.find(({ key }) => key === unexplained.path.split('.')[0])?.name ?? 'control-plane';
+    const chart = charts.find(({ name }) => name === owner);
+    if (chart && helmTemplate(chart, helmInput(mergeLayers([ISSUER, values]), chart)).objects)
       fail(`we refuse ${unexplained.path}, and Helm renders it`, `${JSON.stringify(layer)}: ${unexplained.message}`);
   }
 }
 
+/** Gives the charts that Helm failed on. */
 function checkObjects(label, given, charts) {
+  const failed = [];
   counts.installs++;
   const values = withCredentials(given);
   const { stages } = render(values);
@@ -85,7 +91,7 @@ function checkObjects(label, given, charts) {
     const { objects, error } = helmTemplate(chart, input);
     counts.objects += objects?.length ?? 0;
     const found = objects ? differencesBetween(objects, ours) : [{ object: chart.name, path: 'error', helm: error }];
-    if (error) counts.helmFailed++;
+    if (error) failed.push(chart);
     for (const difference of found) {
       const { object, path, helm, ours: own } = difference;
       const isAllowed = ALLOWED.some(
@@ -100,6 +106,18 @@ function checkObjects(label, given, charts) {
         );
     }
   }
+  counts.helmFailed += failed.length;
+  return failed;
+}
+
+/** One setting that Helm fails on would hide the others, so each half is then tried alone. */
+function checkSettings(label, base, settings, charts) {
+  const { values, refused } = acceptedOver(base, settings);
+  checkRefusals(refused, charts);
+  const failed = checkObjects(label, values, charts);
+  if (failed.length === 0 || settings.length < SMALLEST_HALVED) return;
+  const middle = settings.length >> 1;
+  for (const half of [settings.slice(0, middle), settings.slice(middle)]) checkSettings(label, base, half, failed);
 }
 
 const SHARED_PLACES = PLACES.filter(({ path }) => isHelmKey(path.join('.')));
@@ -109,17 +127,13 @@ const LEAVES = SHARED_PLACES.filter(({ branch }) => !branch);
 const blanksAt = (places) =>
   places.flatMap(({ path, schema }) => blanksOf(schema).map((value) => ({ path, value, layer: nest(path, value) })));
 
-/** Null, zero and the empty value for every leaf, dealt out over a few installs: once plain, and once with all switched on. */
-function blankCases(installs = 11) {
+/** Null, zero and the empty value for every leaf, dealt out over a few installs. */
+function blankHands(installs = 11) {
   const blanks = blanksAt(LEAVES);
-  const switchedOn = COMBINATIONS.filter((layer) => layer.viz?.prometheus?.enabled !== false).map((layer) => ({
-    layer,
-  }));
-  const hands = Array.from({ length: installs }, (_, hand) =>
-    blanks.filter((_blank, index) => index % installs === hand),
-  );
-  return hands.flatMap((hand) => [hand, [...switchedOn, ...hand]]);
+  return Array.from({ length: installs }, (_, hand) => blanks.filter((_blank, index) => index % installs === hand));
 }
+
+const FEATURES = COMBINATIONS.filter((layer) => layer.viz?.prometheus?.enabled !== false);
 
 function checkRelease(clone, linkerdVersion, seed, count) {
   console.log(linkerdVersion);
@@ -140,14 +154,14 @@ function checkRelease(clone, linkerdVersion, seed, count) {
     blanksAt(BRANCHES).flatMap((setting) => acceptedOver(withCni, [setting]).refused),
     charts,
   );
-  for (const [kind, cases] of Object.entries({ blanks: blankCases(), 'random values': drawn })) {
-    cases.forEach((settings, index) => {
-      const { values, refused } = acceptedOver(base, settings);
-      checkRefusals(refused, charts);
-      // The CRDs take no values.
-      checkObjects(`${kind} ${index + 1}`, values, charts.slice(1));
-    });
+  // The CRDs take no values.
+  const withValues = charts.filter(({ name }) => name !== 'crds');
+  for (const [index, hand] of blankHands().entries()) {
+    checkSettings(`blanks ${index + 1}`, base, hand, withValues);
+    checkSettings(`blanks ${index + 1}, with features on`, mergeLayers([base, ...FEATURES]), hand, withValues);
   }
+  for (const [index, settings] of drawn.entries())
+    checkSettings(`random case ${index + 1}`, base, settings, withValues);
 }
 
 if (positionals.length !== 1) {
