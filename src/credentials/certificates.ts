@@ -1,4 +1,5 @@
 import { checkOptions } from '../options.js';
+import { refuseErrors } from '../problems.js';
 import { nest, type Tree } from '../tree.js';
 import { mergeTrees } from '../values/layers/merge.js';
 import type { Layers, Values } from '../values/types.js';
@@ -21,5 +22,8 @@ export function certificatesOf<Name extends string = never>(
   options: InspectOptions<Name> = {},
 ): Values {
   checkOptions(options, INSPECT_FORMS);
-  return credentialsIn(readFilledSlots(layers, options), false);
+  const slots = readFilledSlots(layers, options);
+  // What is not a sound certificate may be a key, or hold one.
+  refuseErrors(slots.problems.filter(({ path }) => !path.endsWith('.keyPEM')));
+  return credentialsIn(slots, false);
 }

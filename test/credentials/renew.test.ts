@@ -32,6 +32,16 @@ test("an extension's certificates count though nothing switches it on, unless it
   assert.is(renew([...given, { viz: { enabled: false } }], { caKeys, now }).values.viz, undefined);
 });
 
+test('a key that stands where a certificate belongs is refused, and not passed on as one', () => {
+  const { crtPEM, keyPEM } = values.proxyInjector;
+  for (const pem of [crtPEM + keyPEM, btoa(keyPEM)]) {
+    for (const key of ['crtPEM', 'caBundle']) {
+      const problems = problemsOf(() => certificatesOf([values, { proxyInjector: { [key]: pem } }]));
+      assert.equal(pathsOf(problems), [`proxyInjector.${key}`]);
+    }
+  }
+});
+
 test('every key is new, and valid at once on a clock that is 59 minutes behind', () => {
   const renewed = renew(values, { caKeys, now: day(300) });
   assert.is(renewed.made.length, 4);
