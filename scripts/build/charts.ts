@@ -64,9 +64,7 @@ import type { Template } from '${src}/engine/runtime.js';
 `;
 
 export function templatesCode(name: string, templates: Record<string, CompiledTemplate>, src: string): string {
-  const entries = Object.entries(templates).map(
-    ([name, { file, code }]) => `${JSON.stringify(name)}: { file: ${JSON.stringify(file)}, render: ${code} }`,
-  );
+  const entries = Object.entries(templates).map(([name, { code }]) => `${JSON.stringify(name)}: ${code}`);
   return `${unchecked(src)}const TEMPLATES = {\n${entries.join(',\n')}\n};
 export const ${name} = (): Record<string, Template> => TEMPLATES;`;
 }

@@ -75,11 +75,8 @@ function compileValidator(schema: Schema, file: string): ChartValues['validate']
 }
 
 /** The code is the generator's own. A template's text stands in it only as quoted strings. */
-const evaluated = ({ file, code }: CompiledTemplate): Template => ({
-  file,
-  // oxlint-disable-next-line typescript/no-implied-eval
-  render: new Function(`return ${code}`)() as Template['render'],
-});
+// oxlint-disable-next-line typescript/no-implied-eval
+const evaluated = ({ code }: CompiledTemplate): Template => new Function(`return ${code}`)() as Template;
 
 /** A name is free if values can stand under it: no chart, stage, root value or retired key has it. */
 function nameFaults(extension: Extension): Fault[] {

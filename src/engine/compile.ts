@@ -6,7 +6,7 @@ import type { Program } from './syntax.js';
 
 export interface CompiledTemplate {
   readonly file: string;
-  /** The source of a `Template`'s `render`. */
+  /** The source of a `Template`. */
   readonly code: string;
   readonly reads: readonly string[];
   readonly partials: readonly PartialUse[];
@@ -46,7 +46,7 @@ export function compileTemplate(text: string, file: string, isTypeChecked = fals
     Handlebars.parse(program);
     return {
       file,
-      code: generate(program, isTypeChecked),
+      code: generate(program, file, isTypeChecked),
       reads: [...rewriter.reads],
       partials: rewriter.partials,
     };

@@ -1,6 +1,7 @@
 // Writes a rewritten syntax tree as one JavaScript expression. Handlebars' own code and run time would take several
 // times as long, both to load and to run.
-import type { BlockNode, Expression, PartialNode, PathNode, Program, Statement } from './syntax.js';
+import type { BlockNode, Expression, MustacheNode, PartialNode, PathNode, Program, Statement } from './syntax.js';
+import { joinTexts, MARGIN, withMargins } from './texts.js';
 
 /** The variables that a place in a template can see. Each list goes from the inside out. */
 interface Names {
@@ -13,7 +14,11 @@ interface Names {
 /** Text of the template's enters the code only through this. */
 const quoted = (value: unknown): string => JSON.stringify(value) ?? 'undefined';
 
+/** These write whole lines, or nothing. */
+const LINE_WRITERS = ['optionalEntry', 'optionalItem', 'spread'];
+
 class Generator {
+  readonly texts = new Map<string, number>();
   /** The functions of `Scope` that the code calls. */
   readonly used = new Set<string>();
   private readonly isTypeChecked: boolean;
@@ -23,16 +28,38 @@ class Generator {
   }
 
   program(program: Program | undefined, names: Names): string {
-    const pieces = (program?.body ?? []).map((node) => this.statement(node, names));
-    return pieces.filter((piece) => piece !== '""').join(' + ') || '""';
+    const pieces: string[] = [];
+    let margin = MARGIN;
+    for (const node of program?.body ?? []) {
+      if (node.type === 'ContentStatement' && node.value !== '') {
+        pieces.push(this.text(margin + withMargins(node.value)));
+        margin = node.value.endsWith('\n') ? MARGIN : '';
+      } else if (node.type === 'MustacheStatement') {
+        const writer = (node.path as PathNode).original;
+        if (!LINE_WRITERS.includes(writer)) {
+          if (margin) pieces.push(this.text(margin));
+          margin = '';
+        }
+        pieces.push(this.callAt(node, writer, ...this.placed(node, names)));
+      } else if (node.type === 'BlockStatement') pieces.push(this.block(node, names));
+      else if (node.type === 'PartialStatement' || node.type === 'PartialBlockStatement')
+        pieces.push(this.partial(node, names));
+    }
+    return pieces.join(' + ') || '""';
   }
 
-  private statement(node: Statement, names: Names): string {
-    if (node.type === 'ContentStatement') return quoted(node.value);
-    if (node.type === 'MustacheStatement') return this.helper((node.path as PathNode).original, node, names);
-    if (node.type === 'BlockStatement') return this.block(node, names);
-    if (node.type === 'PartialStatement' || node.type === 'PartialBlockStatement') return this.partial(node, names);
-    return '""';
+  private text(text: string): string {
+    if (!this.texts.has(text)) this.texts.set(text, this.texts.size);
+    return `texts[${this.texts.get(text)}]`;
+  }
+
+  /** A value, and then the starts of lines that the rewriter has added, such as the value's indentation. */
+  private placed({ params }: BlockNode | MustacheNode, names: Names): string[] {
+    return params.map((param, index) =>
+      index > 0 && param.type === 'StringLiteral'
+        ? this.text(MARGIN + String(param.value))
+        : this.expression(param, names),
+    );
   }
 
   private call(name: string, ...args: string[]): string {
@@ -47,14 +74,9 @@ class Generator {
     return this.call(name, ...args.with(-1, this.call('at', last, `${loc.start.line}`)));
   }
 
-  private helper(name: string, node: Pick<BlockNode, 'params' | 'loc'>, names: Names): string {
-    const args = node.params.map((param) => this.expression(param, names));
-    return name === 'include' ? this.call('partial', ...args, `${names.data[0]}`) : this.callAt(node, name, ...args);
-  }
-
   private block(node: BlockNode, names: Names): string {
     const kind = node.path.original;
-    const [value = '', spaces = ''] = node.params.map((param) => this.expression(param, names));
+    const [value = '', spaces = ''] = this.placed(node, names);
     const otherwise = this.program(node.inverse, names);
     if (kind === 'each' || kind === 'with') {
       const [context, data] = [`context${names.contexts.length}`, `data${names.contexts.length}`];
@@ -79,17 +101,21 @@ class Generator {
     const [given] = node.params.map((param) => this.expression(param, names));
     const named = node.hash?.pairs.map(({ key, value }) => `${quoted(key)}: ${this.expression(value, names)}`);
     const context = named ? `{${given ? `...${given}, ` : ''}${named.join(', ')}}` : (given ?? 'undefined');
-    const block = node.program ? [`() => ${this.program(node.program, names)}`] : [];
-    const text =
-      name === '@partial-block'
-        ? this.callAt(node, 'place', 'block')
-        : this.call('partial', quoted(name), context, `${names.data[0]}`, ...block);
-    return node.indent ? this.call('indent', text, quoted(node.indent)) : text;
+    const block = node.program ? [`(texts) => ${this.program(node.program, names)}`] : [];
+    const margin = this.text(MARGIN + (node.indent ?? ''));
+    return name === '@partial-block'
+      ? this.callAt(node, 'place', 'block', margin)
+      : this.call('partial', quoted(name), context, `${names.data[0]}`, margin, ...block);
   }
 
   private expression(node: Expression, names: Names): string {
-    if (node.type === 'SubExpression') return this.helper(node.path.original, node, names);
-    return node.type === 'PathExpression' ? this.path(node, names) : quoted(node.value);
+    if (node.type === 'PathExpression') return this.path(node, names);
+    if (node.type !== 'SubExpression') return quoted(node.value);
+    const helper = node.path.original;
+    const args = node.params.map((param) => this.expression(param, names));
+    return helper === 'include'
+      ? this.call('partial', ...args, `${names.data[0]}`, '""')
+      : this.callAt(node, helper, ...args);
   }
 
   private path({ parts, data, depth, original, loc }: PathNode, names: Names): string {
@@ -105,9 +131,11 @@ class Generator {
   }
 }
 
-/** The source of a `Template`'s `render`. Unless it `isTypeChecked`, it checks each name that it reads. */
-export function generate(program: Program, isTypeChecked: boolean): string {
+/** The source of a `Template`. Unless it `isTypeChecked`, it checks each name that it reads. */
+export function generate(program: Program, file: string, isTypeChecked: boolean): string {
   const generator = new Generator(isTypeChecked);
   const body = generator.program(program, { contexts: ['context0'], data: ['data0'], declared: new Map() });
-  return `({ ${[...generator.used].map((name) => `${name}: $${name}`).join(', ')} }, context0, data0, block) => ${body}`;
+  const scope = [...generator.used].map((name) => `${name}: $${name}`).join(', ');
+  const render = `({ ${scope} }, texts, context0, data0, block) => ${body}`;
+  return `{ file: ${quoted(file)}, texts: ${quoted(joinTexts([...generator.texts.keys()]))}, render: ${render} }`;
 }

@@ -44,11 +44,13 @@ const listing =
 /** Values list each resource's request and limit; a container lists its requests and its limits, as values may too. */
 function resources(values: unknown): Tree {
   const bounds = (bound: string): Tree | undefined => {
-    const amounts = ['cpu', 'memory', 'ephemeral-storage']
-      .map((resource) => [resource, valueAt(values, [resource, bound])] as const)
-      .concat(Object.entries(valueAt(values, [`${bound}s`]) ?? {}))
-      .filter(([, amount]) => !isEmpty(amount));
-    return amounts.length > 0 ? Object.fromEntries(amounts) : undefined;
+    const amounts: Tree = {};
+    const add = (resource: string, amount: unknown): void => {
+      if (!isEmpty(amount)) amounts[resource] = amount;
+    };
+    for (const resource of ['cpu', 'memory', 'ephemeral-storage']) add(resource, valueAt(values, [resource, bound]));
+    for (const [resource, amount] of Object.entries(valueAt(values, [`${bound}s`]) ?? {})) add(resource, amount);
+    return isEmpty(amounts) ? undefined : amounts;
   };
   return { requests: bounds('request'), limits: bounds('limit') };
 }

@@ -14,7 +14,7 @@ function compile(main, partials = {}) {
   const renderer = createRenderer(
     Object.fromEntries(
       // oxlint-disable-next-line typescript/no-implied-eval
-      compiled.map(([name, { file, code }]) => [name, { file, render: new Function(`return ${code}`)() }]),
+      compiled.map(([name, { code }]) => [name, new Function(`return ${code}`)()]),
     ),
   );
   return (context = {}) => renderer('main', context, { root: context });
@@ -133,6 +133,24 @@ test("no name or text of a template's becomes code", () => {
     p: `a: {{[${odd}]}}`,
   });
   assert.is(template({ list: [1] }), `# ${odd}\na: 1\n`);
+});
+
+test('a partial reads the same at any column, whatever its lines start with', () => {
+  const body =
+    '{{key}}: {{x}}\nb: {{optional x}}\n{{spread map}}\n{{#each list}}\n{{@key}}: {{this}}\n{{/each}}\ntext: |\n  one\n\n  two';
+  const partials = { body, frame: 'framed:\n  {{> @partial-block}}' };
+  const template = compile('{{> body this}}\nin:\n  {{> body this}}\nlist:\n- a: 1\n  deep:\n    {{> outer this}}', {
+    ...partials,
+    outer: '{{#> frame}}\n{{> body this}}\n{{/frame}}',
+  });
+  const x = { lines: 'a\n\n  b\n', list: [1] };
+  const own = { k: x, b: x, m: x, 0: x, text: 'one\n\ntwo\n' };
+  assert.equal(readYaml(template({ key: 'k', x, map: { m: x }, list: [x] }))[0], {
+    ...own,
+    in: own,
+    list: [{ a: 1, deep: { framed: own } }],
+  });
+  assert.match(problemsOf(() => compile('a: \0,'))[0].message, /not valid/);
 });
 
 test('a template saved with CRLF and a byte-order mark gives the same text', () => {
