@@ -11,6 +11,9 @@ const COMMENT = /^[ \t]*#(?!.*-----BEGIN [^-\n]*-----[^-\n]*-----END).*$/gm;
 /** What is left of a block that lost a marker or gained a character: dropping it would drop a certificate. */
 const REMAINS = /--(?:BEGIN|END)|(?:BEGIN|END) [A-Z ]{0,20}(?:CERTIFICATE|KEY)|^[ \t]*M[A-Za-z0-9+/]{63}/m;
 
+/** One block as tools write it, which is most of what comes. */
+const CANONICAL = /^-----BEGIN (CERTIFICATE|(?:EC )?PRIVATE KEY)-----\n(?:[A-Za-z0-9+/=]+\n){1,100}-----END \1-----\n$/;
+
 /** The blocks in a text, without the prose between them. Undefined if one of them is damaged. */
 export function pemBlocks(text: string): PemBlock[] | undefined {
   const blocks: PemBlock[] = [];
@@ -29,6 +32,7 @@ export const derText = (label: string, der: Buffer): string =>
 
 /** PEM as Linkerd can read it: the blocks and nothing else. What is not whole PEM is kept, for the checks to refuse. */
 export function canonicalPem(text: string): string {
+  if (CANONICAL.test(text)) return text;
   const trimmed = text.trim();
   if (trimmed === '') return '';
   // A written \n is what a shell or a single-quoted string leaves of a line break.
