@@ -31,7 +31,7 @@ definitions:
   annotations:
     type: object
     propertyNames: {format: annotation-key}
-    additionalProperties: {type: string, format: annotation-value}
+    additionalProperties: {type: string}
 
   pullSecrets:
     type: array

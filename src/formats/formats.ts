@@ -113,7 +113,6 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   ),
   'label-key': asGiven(`a label key: ${KEY_RULE}`, isLabelKey),
   'annotation-key': asGiven(`an annotation key: ${KEY_RULE}`, isAnnotationKey),
-  'annotation-value': asGiven('text of at most 256 kB', (text) => Buffer.byteLength(text) <= 256_000),
   'label-value': asGiven(
     'a label value: up to 63 letters, digits and inner dashes, underscores and dots',
     isLabelValue,

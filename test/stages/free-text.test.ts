@@ -39,7 +39,7 @@ const NOT_FREE = /^(patches|extraObjects)\.|^jaeger\.\w+\.config\.service\./;
 const KUBERNETES_OWN = /(nodeAffinity|valueFrom|Profile|Options|procMount|Containers|tolerations|matchExpressions)\b/;
 
 const isFree = ({ type = 'string', format, enum: choices, properties, additionalProperties }) =>
-  (!format || format === 'annotation-value') &&
+  !format &&
   !choices &&
   !properties &&
   !isTree(additionalProperties) &&

@@ -12,6 +12,16 @@ const gatewayPods: Rule<MulticlusterValues> = ({ gateway, podLabels }) =>
   podLabels?.app !== undefined &&
   error('multicluster.podLabels.app', "cannot be set, as the gateway's selectors rely on that label. Use another key.");
 
+const gatewayName: Rule<MulticlusterValues> = ({ gateway, links = [], controllers = [] }) => {
+  const linked = [...links.map(({ name }) => name), ...controllers.map(({ link }) => link.ref.name)];
+  const taken = ['linkerd-local-service-mirror', ...linked.flatMap((name) => [`controller-${name}`, `probe-${name}`])];
+  return (
+    gateway.enabled &&
+    taken.includes(gateway.name) &&
+    error('multicluster.gateway.name', "is the name of one of the extension's other objects. Choose another.")
+  );
+};
+
 const gatewayService: Rule<MulticlusterValues> = ({ gateway }) => {
   if (!gateway.enabled) return [];
   const { port, nodePort, probe, serviceType, serviceExternalTrafficPolicy: trafficPolicy } = gateway;
@@ -114,6 +124,7 @@ const controllerGateways: Rule<MulticlusterValues> = ({ links = [], controllers 
 
 export const rules = (): Rule<MulticlusterValues>[] => [
   gatewayPods,
+  gatewayName,
   gatewayService,
   nodePorts,
   linkNames,

@@ -1,5 +1,6 @@
 import type { Schema } from '../../charts/chart.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../tree.js';
+import { annotationFaults } from './annotations.js';
 import { boundsFaults } from './bounds.js';
 import { describe, error, type Fault } from '../fault.js';
 import { FORMATS, type Format } from '../../formats/formats.js';
@@ -49,7 +50,9 @@ export class Completion {
     const removable = inRemovable || schema['x-removable'] === true;
     // In an open map, null first of all removes a default.
     if (given === null && 'x-null' in schema && !(inRemovable && fallback !== undefined)) return schema['x-null'];
-    if (given === null || given === '') {
+    // An empty item of a list stays in it, and so must have the format too.
+    const isFormattedItem = schema.format !== undefined && typeof path.at(-1) === 'number';
+    if (given === null || (given === '' && !isFormattedItem)) {
       if (removable || isCollection(schema) || !isNeeded(schema, fallback))
         return this.unset(schema, fallback, given, removable);
       const remedy = isTree(fallback) ? 'its defaults' : `the default, ${describe(fallback)}`;
@@ -73,7 +76,8 @@ export class Completion {
   }
 
   private unset(schema: Schema, fallback: unknown, given: '' | null, removable: boolean): unknown {
-    if (given === '') return '';
+    // Where Kubernetes takes a number or a percentage, it refuses an empty string.
+    if (given === '') return schema.format === 'count-or-percent' || schema.format === 'surge' ? undefined : '';
     if (removable || isCollection(schema)) return undefined;
     // As in Helm, a switch without a value is off.
     if (!isTree(fallback)) return fallback === true ? false : fallback;
@@ -95,6 +99,7 @@ export class Completion {
       else delete result[key];
     }
     if (schema['x-kubernetes']) this.shaped.push({ shape: schema['x-kubernetes'], value: result, path });
+    if (schema.propertyNames?.format === 'annotation-key') this.faults.push(...annotationFaults(result, path));
     if (schema.format === 'bounds') this.faults.push(...boundsFaults(result, path));
     return result;
   }
