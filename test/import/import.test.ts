@@ -1,5 +1,7 @@
+import { deepStrictEqual } from 'node:assert';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { marksFor } from '../../src/cluster/marks.js';
 import { nameOf } from '../../src/cluster/references.js';
 import { generate } from '../../src/credentials/index.js';
 import { presets, render } from '../../src/index.js';
@@ -138,6 +140,64 @@ test("an unknown extension, and what else Linkerd's Helm releases hold, are name
   assert.match(extension, 'The extension smi is left out');
   assert.match(release, new RegExp(`linkerd/umbrella .* ${nameOf(ingress)}`));
   assert.equal(others, []);
+});
+
+const PATCHED = {
+  viz: { enabled: true },
+  patches: [
+    {
+      target: { kind: 'Deployment', name: 'linkerd-destination' },
+      patch: [
+        { op: 'add', path: '/metadata/annotations/example.com~1owner', value: 'mesh' },
+        { op: 'remove', path: '/spec/template/spec/containers/0/securityContext/runAsUser' },
+        { op: 'add', path: '/spec/template/spec/containers/1', value: { name: 'logs', image: 'logs:1' } },
+        { op: 'add', path: '/spec/template/spec/containers/2/args/-', value: '-verbose' },
+        { op: 'remove', path: '/spec/template/spec/initContainers/1/env/3' },
+        { op: 'remove', path: '/spec/template/spec/initContainers/1/env/3' },
+        { op: 'add', path: '/spec/template/spec/dnsConfig', value: { options: [{ name: 'ndots', value: '2' }] } },
+      ],
+    },
+    { target: { kind: 'Service', name: 'web' }, patch: [{ op: 'replace', path: '/spec/type', value: 'NodePort' }] },
+    {
+      target: { kind: 'ServiceAccount', name: 'tap' },
+      patch: [{ op: 'add', path: '/metadata/annotations', value: { role: 'a' } }],
+    },
+  ],
+};
+const objectsOf = (layers) => render(layers).stages.flatMap(({ manifests }) => manifests);
+
+test("an overlay's changes, which no value can say, are kept by patches", async () => {
+  const layers = layersOf(PATCHED);
+  const { values, credentials, patched, differences } = await importInstall(memoryCluster(render(layers).stages));
+  assert.equal([values.patches.length, patched.length, differences], [3, 9, []]);
+  const wanted = objectsOf(layers);
+  objectsOf([values, credentials]).forEach((object, index) => deepStrictEqual(object, wanted[index]));
+});
+
+test("a namespace that other people's pods run in gets no label that would bar or unmesh them", async () => {
+  const cluster = installed({ cniEnabled: true });
+  cluster.add({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'linkerd' } });
+  assert.is((await importInstall(cluster)).values.patches, undefined);
+  cluster.add({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'grafana', namespace: 'linkerd' } });
+  const { values, credentials } = await importInstall(cluster);
+  const { metadata } = objectsOf([values, credentials]).find((object) => nameOf(object) === 'Namespace linkerd');
+  assert.not.match(JSON.stringify(metadata), /enforce|admission-webhooks|inject/);
+});
+
+test('objects that apply added beyond the charts are extraObjects again, and go with the credentials if one is a Secret', async () => {
+  const cluster = installed({});
+  const extra = (kind) => ({
+    apiVersion: 'v1',
+    kind,
+    metadata: { name: 'notes', namespace: 'linkerd' },
+    data: { a: 'YQ==' },
+  });
+  const applied = (object) => ({ ...object, metadata: { ...object.metadata, ...marksFor(object, 'components') } });
+  cluster.add(applied(extra('ConfigMap')));
+  assert.equal((await importInstall(cluster)).values.extraObjects, [extra('ConfigMap')]);
+  cluster.add(applied(extra('Secret')));
+  const { values, credentials } = await importInstall(cluster);
+  assert.equal([values.extraObjects, credentials.extraObjects.length], [undefined, 2]);
 });
 
 test('a cluster without Linkerd, or with a release that cannot be rendered, is refused', async () => {

@@ -1,5 +1,6 @@
 import type { Manifest } from '../../manifest.js';
 import { isEmpty, isTree, type Tree, valueAt } from '../../tree.js';
+import { ownershipOf } from '../compare/ownership.js';
 
 const PROBE = { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 };
 const CONTAINER = { terminationMessagePath: '/dev/termination-log', terminationMessagePolicy: 'File' };
@@ -61,11 +62,6 @@ const MARK =
   /^(helm\.sh|meta\.helm\.sh|\w+\.toolkit\.fluxcd\.io|argocd\.argoproj\.io|applyset\.kubernetes\.io|kubectl\.kubernetes\.io|deployment\.kubernetes\.io|deprecated\.daemonset\.template\.generation|linkerd-render[\w.-]*)(\/|$)|^(checksum\/config|linkerd\.io\/(created-by|trust-root-sha256))$/;
 const OBJECT_MARK = /^app\.kubernetes\.io\/(managed-by|instance)$/;
 
-interface FieldOwner {
-  readonly manager?: string;
-  readonly fieldsV1?: Tree;
-}
-
 const keeping = (map: unknown, keeps: (key: string, value: unknown) => boolean): Tree =>
   Object.fromEntries(Object.entries(map ?? {}).filter(([key, value]) => keeps(key, value)));
 
@@ -94,13 +90,10 @@ function withoutDefaults(kind: string, key: string, value: unknown): unknown {
   );
 }
 
-/** Whether the installer, or someone with kubectl, set a field. Where the client hides who did, all count as set. */
-function setByPeople({ metadata }: Manifest): (...path: string[]) => boolean {
-  const owners = ((metadata.managedFields ?? []) as FieldOwner[]).filter(
-    ({ manager = '', fieldsV1 }) =>
-      manager.startsWith('kubectl') || JSON.stringify(valueAt(fieldsV1, ['f:metadata']) ?? '').includes('linkerd.io/'),
-  );
-  return (...path) => owners.length === 0 || owners.some(({ fieldsV1 }) => valueAt(fieldsV1, path) !== undefined);
+/** Whether the installer set a field. What others added outlasts a takeover. Where nobody is known, all count as set. */
+function setByInstaller(object: Manifest): (...path: string[]) => boolean {
+  const { ours } = ownershipOf(object, object);
+  return (...path) => object.kind === 'Namespace' || !ours['f:metadata'] || valueAt(ours, path) !== undefined;
 }
 
 function withChosenPorts(spec: Tree, isSet: (...path: string[]) => boolean): Tree {
@@ -117,7 +110,7 @@ function withChosenPorts(spec: Tree, isSet: (...path: string[]) => boolean): Tre
 /** An object as someone would have written it: without what the API server, controllers and tools add. */
 export function asWritten(object: Manifest): Manifest {
   const { apiVersion, kind, metadata, status: _status, secrets: _tokens, ...fields } = object;
-  const isSet = setByPeople(object);
+  const isSet = setByInstaller(object);
   const own = (map: 'labels' | 'annotations'): Tree =>
     keeping(metadata[map], (key) => !OBJECT_MARK.test(key) && isSet('f:metadata', `f:${map}`, `f:${key}`));
   const { name, namespace } = metadata;

@@ -1,12 +1,11 @@
 import type { Cluster } from '../../cluster/cluster.js';
 import { nameOf } from '../../cluster/references.js';
-import { installOf } from '../../check/rendered.js';
 import { checkOptions, type Forms, isText } from '../../options.js';
 import { attempt, isError, type Problem, refuseErrors } from '../../problems.js';
 import { validate } from '../../stages/render.js';
 import { isEmpty, type Tree } from '../../tree.js';
 import type { Values } from '../../values/types.js';
-import { helmLeftovers } from './leftovers.js';
+import { leftoversOf } from './leftovers.js';
 import { type Accepted, accept } from './prove/accept.js';
 import type { Mismatch } from './prove/compare.js';
 import { withoutNoise } from './prove/noise.js';
@@ -86,12 +85,15 @@ export async function importInstall(cluster: Cluster, options: ImportOptions = {
   };
   const final = compare(values);
 
-  const layers = [values, credentials] as Values[];
+  const { extraObjects, warnings: leftovers } = await leftoversOf(reader, [values, credentials]);
+  // A list cannot be split between two layers.
+  const holder: Tree = extraObjects.some(({ kind }) => kind === 'Secret') ? credentials : values;
+  if (extraObjects.length > 0) holder.extraObjects = extraObjects;
+
   const lost = accepted.dropped
     .filter(isError)
     .map(({ message, path }) => notImported(`Left out of the values: ${message}`, path));
-  const leftovers = await helmLeftovers(reader, [...installOf(layers, {}).objects.values()]);
-  const findings = validate(layers).map((problem): Problem => ({ ...problem, severity: 'warning' }));
+  const findings = validate([values, credentials] as Values[]).map((one): Problem => ({ ...one, severity: 'warning' }));
   return {
     values: values as Values,
     credentials: credentials as Values,

@@ -38,15 +38,12 @@ function guardsOf({ rendered }: Comparison, { at, rendered: value }: Mismatch): 
   });
 }
 
-function operationOf({ rendered, live }: Comparison, mismatch: Mismatch): Tree {
+function operationOf({ source, live }: Comparison, mismatch: Mismatch): Tree {
   // A file in a ConfigMap is one value, and a label needs the map that it goes into.
-  const isInFile = mismatch.at[0] === 'data';
-  const lacksMap =
-    mismatch.at[0] === 'metadata' &&
-    mismatch.at.length > 2 &&
-    !Object.keys(valueAt(rendered, mismatch.at.slice(0, 2)) ?? {}).length;
-  if (isInFile || lacksMap)
-    return { op: 'add', path: pointerTo(mismatch.at.slice(0, 2)), value: valueAt(live, mismatch.at.slice(0, 2)) };
+  const whole = mismatch.at
+    .map((_, depth) => mismatch.at.slice(0, depth))
+    .find((parent) => typeof valueAt(source, parent) !== 'object');
+  if (whole) return { op: 'add', path: pointerTo(whole), value: valueAt(live, whole) };
   const path = pointerTo(mismatch.at);
   if (mismatch.live == null) return { op: 'remove', path };
   return { op: mismatch.rendered === undefined ? 'add' : 'replace', path, value: mismatch.live };

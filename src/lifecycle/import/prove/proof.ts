@@ -12,6 +12,8 @@ import { type Mismatch, mismatchesOf } from './compare.js';
 
 /** One rendered object beside the cluster's. */
 export interface Comparison {
+  /** As it is rendered. The next two are `asWritten`. */
+  readonly source: Manifest;
   readonly rendered: Manifest;
   readonly live?: Manifest;
   readonly mismatches: readonly Mismatch[];
@@ -29,8 +31,6 @@ function documentsOf(layers: readonly Tree[]): string[] {
   return renderChecked({ ...install, stages }, {}).flatMap(({ yaml }) => splitDocuments(yaml));
 }
 
-const objectsIn = (text: string): Manifest[] => manifestsIn(text).map(asWritten);
-
 const OWN_PODS = ['linkerd.io/control-plane-component', 'linkerd.io/extension'];
 
 async function holdsGuests(cluster: Cluster, { kind, metadata }: Manifest): Promise<boolean> {
@@ -43,26 +43,27 @@ async function holdsGuests(cluster: Cluster, { kind, metadata }: Manifest): Prom
 
 /** Fetches the objects that the values yield, to try these and other values against. */
 export async function proverFor(reader: Reader, values: Tree, credentials: Tree): Promise<Prove> {
-  const first = documentsOf([values, credentials]).flatMap(objectsIn);
+  const first = documentsOf([values, credentials]).flatMap(manifestsIn).map(asWritten);
   const [fetched, guests] = await Promise.all([
     Promise.all(first.map((object) => reader.get(object))),
-    Promise.all(first.map((object) => holdsGuests(reader.cluster, object))),
+    Promise.all(first.map((object) => holdsGuests(reader.survey.cluster, object))),
   ]);
   const shared = first.filter((_, index) => guests[index]).map(idOf);
   // What cannot be read is taken to be as first rendered, so that no value which shapes it is dropped.
   const live = new Map(first.map((one, index) => [idOf(one), reader.isWithheld(one) ? one : fetched[index]]));
 
-  function compare(rendered: Manifest): Comparison {
+  function compare(source: Manifest): Comparison {
+    const rendered = asWritten(source);
     const found = live.get(idOf(rendered));
     const isComparable = found && rendered.kind !== 'CustomResourceDefinition';
     const mismatches = isComparable ? mismatchesOf(rendered, found) : [];
-    return { rendered, live: found, mismatches, hasGuests: shared.includes(idOf(rendered)) };
+    return { source, rendered, live: found, mismatches, hasGuests: shared.includes(idOf(rendered)) };
   }
   // From one trial to the next, few objects change.
   const known = new Map<string, Comparison[]>();
   return (tried) =>
     documentsOf([tried, credentials]).flatMap((text) => {
-      if (!known.has(text)) known.set(text, objectsIn(text).map(compare));
+      if (!known.has(text)) known.set(text, manifestsIn(text).map(compare));
       return known.get(text) as Comparison[];
     });
 }

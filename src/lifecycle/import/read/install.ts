@@ -20,10 +20,11 @@ type ReadExtension = (
   controlPlane: string,
 ) => Promise<Tree>;
 
-const READERS: Readonly<Record<string, ReadExtension>> = {
-  viz: readViz,
-  multicluster: readMulticluster,
-  jaeger: readJaeger,
+/** With the `component` labels of each one's Deployments. Others may bear its label too, as a link's own mirror does. */
+const READERS: Readonly<Record<string, { read: ReadExtension; components: readonly string[] }>> = {
+  viz: { read: readViz, components: ['metrics-api', 'prometheus', 'tap', 'tap-injector', 'web'] },
+  multicluster: { read: readMulticluster, components: ['controller', 'gateway', 'local-service-mirror'] },
+  jaeger: { read: readJaeger, components: ['collector', 'jaeger'] },
 };
 const EXTENSION = 'linkerd.io/extension';
 
@@ -70,24 +71,27 @@ async function findConfig(reader: Reader, given: string | undefined): Promise<{ 
 }
 
 async function readExtension(reader: Reader, name: string, all: Manifest[], controlPlane: string): Promise<Read[]> {
-  const [chart, read] = [CHARTS_WITH_VALUES.find((extension) => extension.name === name), READERS[name]];
   const leave = (reason: string): Read[] => {
-    reader.warnings.push(notImported(`The extension ${name} is left out, and stays as it is: ${reason}`));
+    const fate = all.some((one) => reader.wasApplied(one))
+      ? 'is kept as extraObjects'
+      : 'is left out, and stays as it is';
+    reader.warnings.push(notImported(`The extension ${name} ${fate}: ${reason}`));
     return [];
   };
-  if (!chart || !read) return leave('import reads only viz, multicluster and jaeger.');
+  const chart = CHARTS_WITH_VALUES.find((extension) => extension.name === name);
+  const known = READERS[name];
+  if (!chart || !known) return leave('import reads the values of viz, multicluster and jaeger only.');
   // Linkerd's own jaeger extension ended with 2.18, and has other programs than the one here.
   if (name === 'jaeger' && !all.some((deployment) => reader.creatorOf(deployment).startsWith('linkerd-render'))) {
     return leave("it is Linkerd's retired one. Uninstall it, then set jaeger.enabled.");
   }
-  // A link's own service mirror has the label too, and may stand anywhere.
-  const own = all.filter(({ metadata }) => metadata.labels?.component !== 'linkerd-service-mirror');
+  const own = all.filter(({ metadata }) => known.components.includes(metadata.labels?.component ?? ''));
   const homes = [...new Set(own.map(({ metadata }) => metadata.namespace as string))];
   const [namespace] = homes;
-  if (!namespace) return leave('only the service mirrors of its links were found.');
+  if (!namespace) return leave('none of its own Deployments was found.');
   if (homes.length > 1) return leave(`it runs in several namespaces (${homes.join(', ')}).`);
   const [values, webhooks] = await Promise.all([
-    read(reader, namespace, own, controlPlane),
+    known.read(reader, namespace, own, controlPlane),
     readWebhooks(reader, chart, namespace, {}),
   ]);
   const { kubeconfigs, ...settings } = values;

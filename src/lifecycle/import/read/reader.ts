@@ -1,7 +1,8 @@
 import { dataOf } from '../../../check/expected.js';
 import type { Cluster, Reference, ResourceType } from '../../../cluster/cluster.js';
+import { markedStage } from '../../../cluster/marks.js';
 import { idOf, nameOf } from '../../../cluster/references.js';
-import { listAll, surveyOf } from '../../../cluster/survey.js';
+import { listAll, type Survey, surveyOf } from '../../../cluster/survey.js';
 import type { Manifest } from '../../../manifest.js';
 import type { Problem } from '../../../problems.js';
 import { valueAt } from '../../../tree.js';
@@ -33,9 +34,9 @@ export class Reader {
   /** All that was fetched, as the cluster gave it, by `idOf`. */
   readonly stored = new Map<string, Manifest>();
   private readonly withheld = new Map<string, Reference>();
-  private readonly survey;
+  readonly survey: Survey;
 
-  constructor(readonly cluster: Cluster) {
+  constructor(cluster: Cluster) {
     this.survey = surveyOf(cluster);
   }
 
@@ -50,7 +51,7 @@ export class Reader {
     const { apiVersion, kind } = type;
     const labelled = (item: Manifest): Manifest[] =>
       !label || item.metadata.labels?.[label] !== undefined ? [this.keep({ ...item, apiVersion, kind })] : [];
-    return listAll(this.cluster, type, labelled, { namespace, labelSelector: label });
+    return listAll(this.survey.cluster, type, labelled, { namespace, labelSelector: label });
   }
 
   /** With those that tools and controllers added. */
@@ -66,6 +67,12 @@ export class Reader {
   /** Whether a controller, such as that of sealed or external Secrets, looks after the object. */
   hasOwner(object: Reference): boolean {
     return valueAt(this.stored.get(idOf(object)), ['metadata', 'ownerReferences', 0]) !== undefined;
+  }
+
+  /** Whether `apply` has claimed the object. */
+  wasApplied(object: Reference): boolean {
+    const stored = this.stored.get(idOf(object));
+    return stored !== undefined && markedStage(stored) !== undefined;
   }
 
   isWithheld(object: Reference): boolean {
