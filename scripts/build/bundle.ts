@@ -11,6 +11,7 @@ import { spreadPlugin } from './spread-plugin.js';
 
 const OUTPUT: OutputOptions = {
   format: 'cjs',
+  // READABLE=1 keeps the names, for profiles and stack traces.
   minify: !process.env.READABLE,
   charset: 'ascii',
   comments: false,

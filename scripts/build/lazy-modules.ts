@@ -63,13 +63,7 @@ export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
     'src/values/layers/parse.ts',
     'src/values/schema/validate.ts',
   ],
-  cli: [
-    'src/cli/command.ts',
-    'src/cli/input.ts',
-
-    'src/cli/output.ts',
-    'src/cli/value-flags.ts',
-  ],
+  cli: ['src/cli/command.ts', 'src/cli/input.ts', 'src/cli/output.ts', 'src/cli/value-flags.ts'],
 };
 
 /** The chunks of which a render calls most functions. */

@@ -51,6 +51,18 @@ test('the first run leaves a private cache without the input, and the next one t
   assert.equal([...new Set(timesOf(entries))], [1000]);
 });
 
+test("a long inject, which changes V8's flags, does not spoil the cache", () => {
+  const HOME = folderWith();
+  const pod = '---\napiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a}]}\n';
+  const inject = (input) => assert.is(run(['inject', '-'], { input, env: { HOME } }).status, 0);
+  inject(pod);
+  const entries = entriesIn(rootIn(HOME));
+  for (const file of entries) utimesSync(file, 1, 1);
+  inject(`${pod}# ${'x'.repeat(2e6)}\n`);
+  inject(pod);
+  assert.equal([...new Set(timesOf(entries))], [1000]);
+});
+
 const DAMAGE = {
   empty: () => '',
   'cut short': (bytes) => bytes.subarray(0, -100),
