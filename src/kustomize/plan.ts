@@ -90,7 +90,8 @@ export function asWritten({ files, ...result }: TreePlan): TreeResult {
 }
 
 /** A plan's changes, less each folder of Secrets that is absent as a whole, as it is in any clone. */
-export function asDrift({ files: _, changes, warnings, ...result }: TreePlan, survey: Survey): TreeResult {
+export function asDrift(plan: TreePlan, survey: Survey): TreeResult {
+  const { files: _, changes, warnings, ...result } = plan;
   const present = new Set([...survey.own.keys()].map(folderOf));
   const isLeftOut = ({ file }: TreeChange): boolean =>
     isInSecrets(file) && !present.has(folderOf(file)) && present.has(stageOf(file));

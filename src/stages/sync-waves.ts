@@ -23,30 +23,34 @@ const mayStayUnhealthy = ({ apiVersion, kind, spec }: Manifest): boolean =>
   apiVersion.startsWith('gateway.networking.k8s.io/') ||
   (kind === 'Service' && valueAt(spec, ['type']) === 'LoadBalancer');
 
-/** Whether cert-manager needs `other` before it can make `object` ready. */
-function needs(object: Manifest, other: Manifest): boolean {
-  if (!object.apiVersion.startsWith('cert-manager.io/')) return false;
-  const isNear =
-    [object.kind, other.kind].includes('ClusterIssuer') || object.metadata.namespace === other.metadata.namespace;
-  const field = (...path: string[]): unknown => valueAt(object.spec, path);
-  if (object.kind === 'Certificate') {
-    const isItsKind = other.kind === (field('issuerRef', 'kind') ?? 'Issuer');
-    return isNear && isItsKind && other.metadata.name === field('issuerRef', 'name');
-  }
-  const secret = { Secret: other.metadata.name, Certificate: valueAt(other.spec, ['secretName']) }[other.kind];
-  return isNear && secret !== undefined && secret === field('ca', 'secretName');
+const keyOf = (kind: unknown, namespace: unknown, name: unknown): string => JSON.stringify([kind, namespace, name]);
+
+/** The keys under which others may need an object. A ClusterIssuer names its Secret without a namespace. */
+function provided({ kind, metadata: { namespace, name }, spec }: Manifest): string[] {
+  if (kind === 'Issuer' || kind === 'ClusterIssuer') return [keyOf(kind, namespace, name)];
+  if (kind !== 'Secret' && kind !== 'Certificate') return [];
+  const secret = kind === 'Secret' ? name : valueAt(spec, ['secretName']);
+  return [keyOf('Secret', namespace, secret), keyOf('Secret', undefined, secret)];
+}
+
+/** What cert-manager needs before it can make an object ready. */
+function needed({ apiVersion, kind, metadata: { namespace }, spec }: Manifest): string | undefined {
+  if (!apiVersion.startsWith('cert-manager.io/')) return undefined;
+  if (kind !== 'Certificate') return keyOf('Secret', namespace, valueAt(spec, ['ca', 'secretName']));
+  const issuer = valueAt(spec, ['issuerRef', 'kind']) ?? 'Issuer';
+  return keyOf(issuer, issuer === 'ClusterIssuer' ? undefined : namespace, valueAt(spec, ['issuerRef', 'name']));
 }
 
 /** A Certificate waits for its issuer, but an issuer without its Secret is degraded, so that one comes a wave later. */
-function waveOf(placed: Placed, all: readonly Placed[]): number {
+function waveOf(placed: Placed, providers: ReadonlyMap<string | undefined, Placed>, waiting: Placed[] = []): number {
   const { object, position } = placed;
   const given = Number(object.metadata.annotations?.[SYNC_WAVE]);
   if (Number.isInteger(given)) return given;
   if (mayStayUnhealthy(object)) return LAST_WAVE;
-  const needed = all.filter((other) => needs(object, other.object));
-  const others = needed.length > 0 ? all.filter((other) => other !== placed) : [];
-  const after = (other: Placed): number => waveOf(other, others) + (other.object.kind === 'Certificate' ? 1 : 0);
-  return Math.max(position, ...needed.map(after));
+  const provider = providers.get(needed(object));
+  if (!provider || waiting.includes(provider)) return position;
+  const delay = provider.object.kind === 'Certificate' ? 1 : 0;
+  return Math.max(position, waveOf(provider, providers, [...waiting, placed]) + delay);
 }
 
 /** The text of each stage, with each object in its wave. */
@@ -59,10 +63,11 @@ export function withSyncWaves<Text extends StageText & { position: number }>(sta
     }));
   const parsed = stages.map((stage) => ({ stage, objects: placedIn(stage) }));
   const all = parsed.flatMap(({ objects }) => objects);
+  const providers = new Map(all.flatMap((placed) => provided(placed.object).map((key) => [key, placed])));
   const textOf = (placed: Placed, stage: string): string =>
     withAnnotations(placed.document, {
       ...gitOpsMarks(placed.document, stage),
-      [SYNC_WAVE]: String(waveOf(placed, all)),
+      [SYNC_WAVE]: String(waveOf(placed, providers)),
       // A failed run would otherwise degrade the whole Application, and so block any that waits for it.
       ...(placed.object.kind === 'CronJob' && { 'argocd.argoproj.io/ignore-healthcheck': 'true' }),
     }).text;

@@ -84,7 +84,7 @@ test("staging's Kustomizations all have their folders, and its sealed Secrets ar
     const decrypt = `SOPS_AGE_KEY_FILE="$0/private/age.key" sops decrypt ${spec.path}/secrets.yaml`;
     return readYaml(tool(clone, 'sh', '-c', decrypt, repository));
   });
-  assert.equal(secrets.map(({ metadata }) => metadata.name).sort(), mounted.sort());
+  assert.equal(new Set(secrets.map(({ metadata }) => metadata.name)), new Set(mounted));
   assert.ok(secrets.every((secret) => holdsPrivateKey(JSON.stringify(secret))));
   const withKeys = Object.entries(filesIn(repository)).filter(
     ([file, text]) => file.includes('staging') && holdsPrivateKey(text),

@@ -64,7 +64,7 @@ spec: {copy: *labels, text: "\${a}"}
     [{ a: 'b' }, 'enabled'],
   );
   const exposed = objects.filter((object) => object !== own && /\$[{$]/.test(JSON.stringify(object)));
-  assert.equal([...new Set(exposed.map(({ kind }) => kind))].sort(), ['ConfigMap', 'CronJob', 'Deployment']);
+  assert.equal(new Set(exposed.map(({ kind }) => kind)), new Set(['ConfigMap', 'CronJob', 'Deployment']));
   assert.equal(
     objects.filter(({ metadata }) => metadata.annotations?.['kustomize.toolkit.fluxcd.io/substitute'] === 'disabled'),
     exposed,

@@ -63,6 +63,14 @@ test('it waits for each workload by name, for a limited time', () => {
   assert.equal(scriptFor([stage], []).match(/statefulset\/\w+/g), ['statefulset/a']);
 });
 
+test('a stage that holds only a Secret has its step, unless the Secrets are omitted', () => {
+  const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a', namespace: 'shop' }, data: { a: 'YQ==' } };
+  const scriptWith = (...flags) =>
+    run(['stages', '--set-json', JSON.stringify({ extraObjects: [secret] }), ...flags]).stdout;
+  assert.match(scriptWith(), 'render activation');
+  assert.not.match(scriptWith('--secrets', 'omit'), 'render activation');
+});
+
 test('the refusal of one stream ends with the same script', () => {
   const { status, stdout, stderr } = run(['render', ...FLAGS]);
   assert.equal([status, stdout], [1, '']);

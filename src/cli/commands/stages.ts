@@ -1,5 +1,6 @@
+import { checkValues } from '../../install/check.js';
 import { scriptFor, stepsFor } from '../../stages/commands.js';
-import { outline } from '../../stages/outline.js';
+import { renderChecked } from '../../stages/render.js';
 import { outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printProblems } from '../output.js';
 import { readValues, valueArguments } from '../read-values.js';
@@ -25,7 +26,9 @@ export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { layers, options } = readValues(flags);
-  const { install, stages } = outline(layers, { ...options, stages: positionals.length > 0 ? positionals : undefined });
+  const selectors = positionals.length > 0 ? positionals : undefined;
+  const install = checkValues(layers, { ...options, stages: selectors, needsCredentials: false });
+  const stages = renderChecked(install, { secrets: flags.secrets });
   const given = valueArguments(flags, options);
   printProblems(install.warnings);
   print(flags.output === 'json' ? jsonText(stepsFor(stages, given)) : scriptFor(stages, given));
