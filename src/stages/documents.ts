@@ -39,15 +39,6 @@ export const documentsIn = (yaml: string): Document[] =>
     headsIn(piece).map((manifest, _, all) => ({ manifest, text: all.length === 1 ? piece : documentText(manifest) })),
   );
 
-/** The whole objects of these kinds whose text has `word`. No other object is parsed. */
-export function objectsOfKinds(yaml: string, kinds: readonly string[], word = ''): Manifest[] {
-  const mayBeOne = new RegExp(`kind\\W+(${kinds.join('|')})\\b`);
-  return splitDocuments(yaml)
-    .filter((piece) => piece.includes(word) && mayBeOne.test(piece))
-    .flatMap(manifestsIn)
-    .filter(({ kind }) => kinds.includes(kind));
-}
-
 export const wholeObject = ({ manifest, text }: Document): Manifest => manifestsIn(text)[0] ?? manifest;
 
 /** The document with these annotations set. Only its head is written again, unless the rest may refer to that. */

@@ -1,5 +1,5 @@
 import { isTree } from '../tree.js';
-import { documentsIn, holdsSecretData, objectsOfKinds, splitDocuments, type StageText } from './documents.js';
+import { documentsIn, holdsSecretData, manifestsIn, splitDocuments, type StageText } from './documents.js';
 
 /** A Secret that `secrets: 'omit'` left out, and that must reach the cluster another way. */
 export interface OmittedSecret {
@@ -23,12 +23,10 @@ export function siftSecrets(yaml: string, mode: 'omit' | 'only'): string {
 }
 
 export const secretsIn = ({ name: stage, yaml }: StageText): OmittedSecret[] =>
-  objectsOfKinds(yaml, ['Secret'])
-    .filter(holdsSecretData)
-    .map(({ metadata, type, data, stringData }) => ({
-      stage,
-      namespace: metadata.namespace,
-      name: metadata.name,
-      type: typeof type === 'string' ? type : 'Opaque',
-      keys: [data, stringData].filter(isTree).flatMap(Object.keys),
-    }));
+  manifestsIn(siftSecrets(yaml, 'only')).map(({ metadata, type, data, stringData }) => ({
+    stage,
+    namespace: metadata.namespace,
+    name: metadata.name,
+    type: typeof type === 'string' ? type : 'Opaque',
+    keys: [data, stringData].filter(isTree).flatMap(Object.keys),
+  }));

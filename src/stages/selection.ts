@@ -1,8 +1,8 @@
 // Which stages may go into one stream, and so be applied at once.
 import type { Manifest } from '../manifest.js';
 import { type Problem, refuseErrors } from '../problems.js';
-import { isTree, type Tree, valueAt } from '../tree.js';
-import { objectsOfKinds, type StageText } from './documents.js';
+import { isTree, type Tree } from '../tree.js';
+import { splitDocuments, type StageText } from './documents.js';
 
 /** Whether one `kubectl apply` of these stages starts no pod before the CNI plugin or the injector that it needs. */
 export const canApplyAtOnce = (stageNames: readonly string[]): boolean =>
@@ -17,23 +17,16 @@ export const WEBHOOK_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhook
 export const failClosedWebhooks = ({ webhooks }: Manifest): Tree[] =>
   (Array.isArray(webhooks) ? webhooks : []).filter(isTree).filter(({ failurePolicy }) => failurePolicy !== 'Ignore');
 
-function servesIn(stages: readonly StageText[], webhook: Tree): boolean {
-  const { name, namespace } = (valueAt(webhook, ['clientConfig', 'service']) ?? {}) as Tree;
-  return stages.some(({ yaml }) =>
-    objectsOfKinds(yaml, ['Service'], String(name)).some(
-      ({ metadata }) => metadata.name === name && metadata.namespace === namespace,
-    ),
-  );
-}
+/** Read from the text, as parsing would add a tenth to a run. Only a patch puts one that fails open in such a stage. */
+const readsAsFailClosed = (document: string): boolean =>
+  /^kind: \w+WebhookConfiguration$/m.test(document) && !/failurePolicy\W+Ignore/.test(document);
 
 /** Warns if these stages, applied at once, would switch on a webhook that fails closed before its server runs. */
 export function atOnceWarnings(stages: readonly StageText[], advice: string): Problem[] {
+  const hasServers = (activation: string): boolean =>
+    stages.some(({ name }) => name === activation.replace(/activation$/, 'components'));
   const early = stages.filter(
-    ({ name, yaml }) =>
-      name.endsWith('activation') &&
-      objectsOfKinds(yaml, WEBHOOK_KINDS).some((configuration) =>
-        failClosedWebhooks(configuration).some((webhook) => servesIn(stages, webhook)),
-      ),
+    ({ name, yaml }) => name.endsWith('activation') && hasServers(name) && splitDocuments(yaml).some(readsAsFailClosed),
   );
   if (early.length === 0) return [];
   const message = `The webhooks in ${early.map(({ name }) => name).join(' and ')} fail closed, and stand here together with their servers. On a first install, they block what they guard, such as every new pod, until those servers are ready. ${advice}`;
