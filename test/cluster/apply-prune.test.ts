@@ -96,6 +96,7 @@ test('a copy of an object is not ours, with all its marks, and what users add to
   assert.ok(await isThere(copy));
   assert.is((await mesh.cluster.api('GET', pathOf(changes[0].object))).metadata.labels.team, 'mesh');
   await mesh.cluster.api('DELETE', pathOf(copy));
+  await mesh.cluster.api('PATCH', pathOf(changes[0].object), { metadata: { labels: { team: null } } });
 });
 
 test('extra objects of any kind and namespace are applied, changed and pruned', async () => {

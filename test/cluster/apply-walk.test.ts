@@ -30,7 +30,7 @@ const SWITCHES = [
 /** What apply refuses to change or warns of, what needs another tool or object, and what spares some pods the injector. */
 const NOT_WALKED = new RegExp(
   [
-    'amespace"|Domain"|Recreate|Selector"|"updateStrategy"',
+    'amespace"|Domain"|Recreate|persistence|Selector"|"updateStrategy"',
     'external(Secret|CA)|injectCa|"scheme"|certManager|"links"|[cC]lassName|Volumes|ConfigMapMounts|CredsSecret',
     '[rR]eplicas":("?25|0)|"version"|controllerImage|[sS]ecurityContext|capabilities|"privileged"|[uUgG][iI][dD]":0|hostNetwork',
   ].join('|'),
