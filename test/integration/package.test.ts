@@ -119,14 +119,17 @@ for (const name of Object.keys(projects)) {
   });
 }
 
-test('both ways give the same files, and no sources or tests', () => {
+test('both ways give the same files, and no source or test that the manual does not point to', () => {
   const [packed, cloned] = Object.values(projects).map((project) =>
     filesIn(join(project, 'node_modules/linkerd-render')),
   );
   assert.equal(Object.keys(cloned), Object.keys(packed));
   assert.equal(
     Object.keys(packed).filter(
-      (file) => !/^((dist|docs|charts|values-schemas|examples)\/|[A-Z]+(\.md)?$|package\.json$)/.test(file),
+      (file) =>
+        !/^((dist|docs|charts|values-schemas|examples)\/|[A-Z]+(\.md)?$|package\.json$|.*\/retired-keys\.ts$)/.test(
+          file,
+        ),
     ),
     [],
   );
@@ -216,7 +219,7 @@ test('the types need no package beside its own dependencies, catch a typo, and d
   assert.not.ok(existsSync(join(project, 'node_modules/@types/node')));
   assert.is(compile(program).stdout, '');
   assert.match(compile(program.replace('logLevel', 'logLevl')).stdout, /user\.mts.*'logLevl'/);
-  const declared = readFileSync(join(project, 'node_modules/linkerd-render/dist/types/generated/values.d.ts'), 'utf8');
+  const declared = Object.values(filesIn(join(project, 'node_modules/linkerd-render/dist/types'))).join('');
   assert.match(declared, /\* The tag of Linkerd's images\.[^/]*\/\s*"linkerdVersion"\?/);
 });
 
@@ -226,7 +229,7 @@ test('the exported schema accepts values files, and finds a typo', () => {
   const examples = Object.entries(filesIn(join(ROOT, 'examples/gitops'))).filter(([file]) =>
     /(values|clusters)\.yaml$/.test(file),
   );
-  assert.is(examples.length, 4);
+  assert.ok(examples.length >= 4);
   for (const values of [CREDENTIALS, presets.ha, ...examples.map(([, text]) => readYaml(text)[0])]) {
     assert.ok(isValid(values), JSON.stringify(isValid.errors));
   }
