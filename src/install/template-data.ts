@@ -1,4 +1,5 @@
 import type { Chart } from '../charts/chart.js';
+import { podSecurityLevel } from '../linkerd/pod-security.js';
 import type { Install, Part, Webhook } from '../linkerd/install.js';
 import { createdBy } from '../proxy/derived.js';
 import type { Labels } from '../proxy/pod-metadata.js';
@@ -60,8 +61,7 @@ export function templateData(
       commonLabels: part.values.commonLabels,
       imagePullSecrets: part.values.imagePullSecrets,
       createdBy: createdBy(values),
-      // linkerd-init needs NET_ADMIN, which only the privileged level allows.
-      podSecurity: { 'pod-security.kubernetes.io/enforce': values.cniEnabled ? 'restricted' : 'privileged' },
+      podSecurity: { 'pod-security.kubernetes.io/enforce': podSecurityLevel(values, part) },
       webhooks: Object.fromEntries(part.webhooks.map((webhook) => [webhook.key, webhookData(webhook, values)])),
     },
   };

@@ -1,12 +1,15 @@
 // Changes of values that a running install must take.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { preview } from '../../src/index.js';
 import { diff, uninstall } from '../../src/lifecycle/index.js';
-import { credentialsFor } from '../support/credentials.js';
-import { containerOf, manifestsOf } from '../support/install.js';
+import { CREDENTIALS, credentialsFor } from '../support/credentials.js';
+import { containerOf, find, manifestsOf, podOf } from '../support/install.js';
+import { POD_SECURITY_CASES } from '../support/pod-security.js';
 import { startApiServer } from './support/api-server.js';
 import { jsonStream, succeeds } from './support/install.js';
 import { withLiveMesh } from './support/live-mesh.js';
+import { until } from './support/processes.js';
 
 const VIZ = { viz: { enabled: true } };
 const SPREAD = [
@@ -32,6 +35,39 @@ test('Deployments change strategy both ways, and take replaced variables and spr
     assert.is(await strategiesAfter({ deploymentStrategy: null }), 'RollingUpdate,RollingUpdate');
     assert.is(await strategiesAfter(recreating), 'Recreate,Recreate');
     assert.is(await strategiesAfter({}), 'RollingUpdate,RollingUpdate');
+  } finally {
+    await cluster.stop();
+  }
+});
+
+test("each Namespace's level admits its pods, and the next stricter one would not", async () => {
+  const cluster = await startApiServer();
+  const LEVELS = ['privileged', 'baseline', 'restricted'];
+  const isAdmitted = (level, { spec }) => {
+    const pod = { metadata: { name: 'pod' }, spec: { ...spec, serviceAccountName: 'default' } };
+    return cluster.api('POST', `/api/v1/namespaces/${level}/pods?dryRun=All`, pod).then(
+      () => true,
+      (error) => (/violates PodSecurity/.test(error.message) ? false : Promise.reject(error)),
+    );
+  };
+  try {
+    for (const name of LEVELS) {
+      const metadata = { name, labels: { 'pod-security.kubernetes.io/enforce': name } };
+      await cluster.api('POST', '/api/v1/namespaces', { metadata });
+      await until('its account', () =>
+        cluster.api('GET', `/api/v1/namespaces/${name}/serviceaccounts/default`).catch(() => false),
+      );
+    }
+    for (const [given, ...levels] of POD_SECURITY_CASES) {
+      const values = [{ cniEnabled: true }, VIZ, given];
+      const objects = manifestsOf(values);
+      const { output } = preview([find(objects, 'Deployment', 'prometheus')], { values: [CREDENTIALS, ...values] });
+      const pods = [podOf(find(objects, 'Deployment', 'linkerd-identity')), output.find(({ kind }) => kind === 'Pod')];
+      for (const [index, level] of levels.entries()) {
+        const admitted = await Promise.all(LEVELS.map((one) => isAdmitted(one, pods[index])));
+        assert.is(LEVELS[admitted.lastIndexOf(true)], level, JSON.stringify(given));
+      }
+    }
   } finally {
     await cluster.stop();
   }

@@ -63,6 +63,11 @@ export const ALLOWED = [
       1,
   },
   {
+    subject: 'pod security',
+    at: /^Namespace\/.*\/pod-security\.kubernetes\.io\/enforce$/,
+    when: ({ tree, helm }) => helm === 'restricted' && /ecurityContext|sidecarContainers/.test(JSON.stringify(tree)),
+  },
+  {
     subject: '`commonLabels`',
     at: / \/metadata\/labels\//,
     when: (found) => onlyWeHaveIt(found) && isKeyOf(found.path, found.values.commonLabels),

@@ -4,6 +4,7 @@ import * as assert from 'uvu/assert';
 import { inject, validate } from '../../src/index.js';
 import { CREDENTIALS } from '../support/credentials.js';
 import { containerOf, errorsOf, find, manifestsOf, podOf, podsOf } from '../support/install.js';
+import { POD_SECURITY_CASES } from '../support/pod-security.js';
 
 const EXTENSIONS = ['viz', 'multicluster', 'jaeger'];
 const EAST = { multicluster: { controllers: [{ link: { ref: { name: 'east' } } }] } };
@@ -123,6 +124,14 @@ test('a replaced variable can still be referred to, and can refer to any other',
     const earlier = env.slice(0, index).map((other) => other.name);
     for (const [, used] of value.matchAll(/\$\((\w+)\)/g)) assert.ok(earlier.includes(used), `${name} uses ${used}`);
   });
+});
+
+test('under CNI, each Namespace has the strictest level that admits its pods', () => {
+  for (const [values, ...levels] of POD_SECURITY_CASES) {
+    const objects = manifestsOf([{ cniEnabled: true, viz: { enabled: true } }, values]);
+    const levelOf = (name) => find(objects, 'Namespace', name).metadata.labels['pod-security.kubernetes.io/enforce'];
+    assert.equal(['linkerd', 'linkerd-viz'].map(levelOf), levels, JSON.stringify(values));
+  }
 });
 
 test('a log level is taken in any letter case, and Prometheus gets it in its own', () => {
