@@ -7,7 +7,7 @@ import { memoryCluster } from '../check/memory-cluster.js';
 import { needsShared, sharedText } from '../support/shared.js';
 
 const test = needsShared(suite());
-const APART = Number(process.env.CASES_APART ?? 4);
+const APART = Number(process.env.CASES_APART ?? 8);
 
 for (const suiteName of ['control-plane', 'cni', 'viz', 'multicluster', 'releases']) {
   test(`${suiteName}: what is imported from Helm's objects renders them, with no patch`, async () => {
