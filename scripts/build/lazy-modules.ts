@@ -14,6 +14,7 @@ export const lazyModules = (): string[] => [
   'src/formats/semver-range.ts',
   'src/cli/workloads/exclude.ts',
   'src/cli/workloads/long-run.ts',
+  'src/cli/workloads/packing.ts',
   'src/generated/partials.ts',
   ...filesIn('src/generated/templates'),
   ...filesIn('src/generated/values'),

@@ -15,9 +15,6 @@ interface Chunk {
   readonly exports: object;
 }
 
-/** Bytecode that is saved after V8's flags have changed is of no use to a new process. */
-const SETS_V8_FLAGS = './cli-workloads-long-run.cjs';
-
 /** Runs a command from the chunks in a folder. They are loaded here, as Node's `require` takes no cached bytecode. */
 export async function runProgram(folder: string, command: string, args: string[]): Promise<number> {
   const cache = openCodeCache();
@@ -39,7 +36,7 @@ export async function runProgram(folder: string, command: string, args: string[]
   const exitCode = await (load('./cli-program.cjs') as typeof Program).runCommand(command, args);
   const used = [...chunks.values()];
   // A run that was cut short has compiled too little to be worth keeping.
-  const isWorthKeeping = exitCode === 0 && !args.some(isHelp) && !chunks.has(SETS_V8_FLAGS);
+  const isWorthKeeping = exitCode === 0 && !args.some(isHelp);
   if (isWorthKeeping && used.some(({ wasCached }) => !wasCached)) {
     cache?.write(() => used.map(({ name, source, script }) => ({ name, source, bytecode: script.createCachedData() })));
   }

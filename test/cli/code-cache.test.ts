@@ -51,14 +51,15 @@ test('the first run leaves a private cache without the input, and the next one t
   assert.equal([...new Set(timesOf(entries))], [1000]);
 });
 
-test("a long inject, which changes V8's flags, does not spoil the cache", () => {
+test("a long inject, which changes V8's flags, fills the cache as any run does", () => {
   const HOME = folderWith();
   const pod = '---\napiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a}]}\n';
   const inject = (input) => assert.is(run(['inject', '-'], { input, env: { HOME } }).status, 0);
-  inject(pod);
+  const long = `${pod}# ${'x'.repeat(2e6)}\n`;
+  inject(long);
   const entries = entriesIn(rootIn(HOME));
   for (const file of entries) utimesSync(file, 1, 1);
-  inject(`${pod}# ${'x'.repeat(2e6)}\n`);
+  inject(long);
   inject(pod);
   assert.equal([...new Set(timesOf(entries))], [1000]);
 });

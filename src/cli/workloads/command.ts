@@ -7,7 +7,7 @@ import { safeLine } from '../../safe-text.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { Progress } from '../progress.js';
 import { checkUsage, type WorkloadFlags } from './flags.js';
-import { tuneForLongRun } from './long-run.js';
+import { asLongRun } from './long-run.js';
 import { Printer } from './printer.js';
 import { Rewriter } from './rewriter.js';
 import { readSources } from './sources.js';
@@ -25,12 +25,14 @@ const LONG_RUN_CHARACTERS = 1_000_000;
 function runOver(sources: readonly Source[], run: Run, take: (visited: Visited) => void): Outcome {
   const progress = new Progress();
   const total = sources.reduce((sum, { text }) => sum + text.length, 0);
-  if (total > LONG_RUN_CHARACTERS) tuneForLongRun();
   let done = 0;
-  run.overTexts(sources, (visited) => {
-    take(visited);
-    progress.show((done += visited.section.text.length) / total);
-  });
+  const work = (): void =>
+    run.overTexts(sources, (visited) => {
+      take(visited);
+      progress.show((done += visited.section.text.length) / total);
+    });
+  if (total > LONG_RUN_CHARACTERS) asLongRun(work);
+  else work();
   progress.clear();
   return run.finish();
 }

@@ -1,7 +1,7 @@
 import { refusal } from '../../problems.js';
 import { isTree } from '../../tree.js';
 import { flowText } from '../../yaml/flow.js';
-import { packed, unpacked } from './long-run.js';
+import { packed, unpacked } from './packing.js';
 
 const jsonAt = (value: unknown, lineBreak: string): string =>
   flowText(value, { json: true, lines: { lineBreak, step: '  ' } });

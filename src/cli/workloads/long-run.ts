@@ -1,13 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+
+const flags = (inlined: number, growth: number): string =>
+  `--max-inlined-bytecode-size-cumulative=${inlined} --semi-space-growth-factor=${growth}`;
 
 /** V8's defaults suit programs that run for hours. Here its optimiser would still be busy when the work is done. */
-export function tuneForLongRun(): void {
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200 --semi-space-growth-factor=16');
+export function asLongRun(work: () => void): void {
+  setFlagsFromString(flags(200, 16));
+  work();
+  // Back to the defaults, as a new process takes no bytecode that was cached under other flags.
+  setFlagsFromString(flags(920, 2));
 }
-
-/** For output that must wait. Proxies repeat so much that the quickest setting leaves a fortieth of them. */
-export const packed = (text: string): Buffer =>
-  Buffer.from(brotliCompressSync(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } }));
-
-export const unpacked = (bytes: Buffer): string => brotliDecompressSync(bytes, { chunkSize: 2 ** 20 }).toString();

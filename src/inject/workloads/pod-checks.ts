@@ -131,8 +131,13 @@ function warnOfEndlessJob(meshed: Meshed): void {
 
 /** For a pod that the injector meshes. Manual mode writes such an ID as it is. */
 export function warnOfLargeIds({ subject, pod, settings, values }: Meshed): void {
-  for (const { key, value } of (['proxy.uid', 'proxy.gid'] as const).flatMap((path) => settings.get(path) ?? [])) {
-    if (Number(value) < FLOAT_THRESHOLD || valueAt(values, ['cniEnabled'])) continue;
+  for (const [path, { key, value }] of settings) {
+    if (
+      (path !== 'proxy.uid' && path !== 'proxy.gid') ||
+      Number(value) < FLOAT_THRESHOLD ||
+      valueAt(values, ['cniEnabled'])
+    )
+      continue;
     subject.warn(
       annotationPath(pod, key),
       `Without the CNI plugin, the injector passes a ${key} of a million or more as a float, and the pod then fails to start.`,
