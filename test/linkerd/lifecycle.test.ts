@@ -12,8 +12,17 @@ import { OLDER_RELEASES, RELEASE } from './support/programs.js';
 const clientOf = ({ cluster }) => kubectlCluster({ kubeconfig: cluster.kubeconfig });
 
 /** Applies the layers while pods are being created, and fails unless all is well throughout and afterwards. */
-async function change(mesh, layers, options = {}) {
-  await withoutOutage(mesh, () => apply(clientOf(mesh), layers, options).then(mesh.kubelet.settle));
+async function change(mesh, layers) {
+  await withoutOutage(mesh, () => apply(clientOf(mesh), layers).then(mesh.kubelet.settle)).catch((error) => {
+    console.log(
+      mesh.cluster
+        .logs()
+        .match(/.*Failed calling webhook.*/g)
+        ?.slice(-5)
+        .join('\n'),
+    );
+    throw error;
+  });
   const plan = await diff(clientOf(mesh), layers);
   assert.is(plan.changes.length, 0, formatPlan(plan));
   await assertServes(mesh);
@@ -22,8 +31,7 @@ async function change(mesh, layers, options = {}) {
 async function imported(mesh) {
   await startApp(mesh);
   const { values, credentials, patched, differences } = await importInstall(clientOf(mesh));
-  if (process.env.DUMP) console.log(JSON.stringify({ values, patched, differences }, null, 1)); // TEMP
-  assert.equal(patched, []);
+  assert.equal([patched, differences], [[], []]);
   return [values, credentials];
 }
 

@@ -139,6 +139,7 @@ export async function startApiServer(extraFlags = {}, extraControllers = []) {
     port,
     socket,
     kubectl: (args, input) => execute('kubectl', [`--kubeconfig=${kubeconfig}`, ...args], { input, env }),
+    logs: () => servers.map((started) => started.printed()).join(''),
     stop: () => Promise.all(servers.map((started) => started.stop())),
   };
 }

@@ -4,15 +4,13 @@ import { NETWORKS } from '../../check/values.js';
 import { crdsEstablished, jsonStream, succeeds } from '../../cluster/support/install.js';
 import { helmRecord } from '../../import/helm-record.js';
 import { folderWith } from '../../support/command-line.js';
-import { addGatewayApi } from './linkerd-check.js';
 import { linkerd } from './programs.js';
 
 /** Has the CLI of `release` render the CRDs and then the control plane, and gives each to `send`. */
 async function installWith(send, mesh, release, flags) {
   const networks = `--values=${folderWith({ 'values.yaml': JSON.stringify(NETWORKS) })}/values.yaml`;
-  await addGatewayApi(mesh);
   for (const [chart, own] of Object.entries({
-    'linkerd-crds': ['--crds'],
+    'linkerd-crds': ['--crds', '--set=installGatewayAPI=true'],
     'linkerd-control-plane': [networks, ...flags],
   })) {
     await send(await succeeds(linkerd(['install', ...own], { release, env: mesh.cluster.env })), chart);
