@@ -6,7 +6,7 @@ import { validate } from '../../src/index.js';
 import { ACCEPTED_CREDENTIALS } from '../pki/accepted.js';
 import { faultOf } from './support/identity-client.js';
 import { addGatewayApi, linkerdCheck } from './support/linkerd-check.js';
-import { assertCertified, assertServes, BASE, install, restart, startApp, withMesh } from './support/mesh.js';
+import { assertCertified, assertServes, BASE, change, install, restart, startApp, withMesh } from './support/mesh.js';
 
 const isIssuedBy = ({ chain }, { identity }) =>
   chain[0].verify(new X509Certificate(identity.issuer.tls.crtPEM).publicKey);
@@ -15,9 +15,10 @@ test("the programs serve on each kind of key and chain that we accept, and Linke
   withMesh(async (mesh) => {
     await addGatewayApi(mesh);
     const own = generate().values;
+    await install(mesh, [own], { stages: ['crds'] });
     for (const { name, values, cliObjects = false, since } of ACCEPTED_CREDENTIALS) {
       if (since && validate([BASE, own, values]).some(({ severity }) => severity === 'error')) continue;
-      await install(mesh, [own, values]);
+      await change(mesh, [own, values]);
       await restart(mesh);
       await assertServes(mesh).catch((error) => assert.unreachable(`${name}: ${error.message}`));
       const { complaints } = await linkerdCheck(mesh);

@@ -7,7 +7,7 @@ import { credentialsFor } from '../support/credentials.js';
 import { acceptedOver, randomSettings } from '../support/random-values.js';
 import { ANNOTATION_SAMPLES } from './support/annotation-samples.js';
 import { compareManual, comparePreview } from './support/comparisons.js';
-import { assertServes, BASE, install, withMesh } from './support/mesh.js';
+import { assertServes, BASE, change, install, withMesh } from './support/mesh.js';
 import { quietAccountIn, randomNamespaces, randomServices, randomWorkloads } from './support/random-workloads.js';
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -40,10 +40,11 @@ test("preview shows what the injector makes, and manual mode writes what Linkerd
     const accounts = ['kube-system', ...namespaces.map(({ metadata }) => metadata.name)].map(quietAccountIn);
     await succeeds(mesh.cluster.kubectl(['create', '-f-'], jsonStream([...namespaces, ...accounts])));
     const credentials = credentialsFor({});
+    await install(mesh, [credentials], { stages: ['crds'] });
     const results = { preview: [], manual: [] };
     for (const [round, drawn] of [BASE, ...RANDOM_VALUES].entries()) {
       const values = [drawn, credentials];
-      await install(mesh, values);
+      await change(mesh, values);
       await assertServes(mesh);
       const workloads = randomWorkloads(SEED * 1000 + round, 80, namespaces);
       const services = randomServices(SEED * 1000 + round, 15, namespaces);

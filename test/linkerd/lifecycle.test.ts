@@ -12,7 +12,7 @@ import { OLDER_RELEASES, RELEASE } from './support/programs.js';
 const clientOf = ({ cluster }) => kubectlCluster({ kubeconfig: cluster.kubeconfig });
 
 /** Applies the layers while pods are being created, and fails unless all is well throughout and afterwards. */
-async function change(mesh, layers) {
+async function applyUnderLoad(mesh, layers) {
   await withoutOutage(mesh, () => apply(clientOf(mesh), layers).then(mesh.kubelet.settle)).catch((error) => {
     console.log(
       mesh.cluster
@@ -31,7 +31,8 @@ async function change(mesh, layers) {
 async function imported(mesh) {
   await startApp(mesh);
   const { values, credentials, patched, differences } = await importInstall(clientOf(mesh));
-  assert.equal([patched, differences], [[], []]);
+  // Helm's chart has no Namespace, so ours adds labels to the user's.
+  assert.equal([...patched, ...differences.filter(({ object }) => object !== 'Namespace linkerd')], []);
   return [values, credentials];
 }
 
@@ -57,7 +58,7 @@ test('import reads what linkerd install made, and apply takes it over', () =>
       ],
       [RELEASE, 'debug', '2', '25,443', false],
     );
-    await change(mesh, layers);
+    await applyUnderLoad(mesh, layers);
     await assertLinkerdCheckPasses(mesh);
   }));
 
@@ -70,9 +71,9 @@ for (const [when, staleVolumes] of Object.entries({ 'at once': false, never: tru
       async (mesh) => {
         await installAsHelm(mesh, RELEASE, ['--ha']);
         const layers = await imported(mesh);
-        await change(mesh, layers);
+        await applyUnderLoad(mesh, layers);
         const { proxyInjector, profileValidator, policyValidator } = credentialsFor({});
-        await change(mesh, [...layers, { proxyInjector, profileValidator, policyValidator }]);
+        await applyUnderLoad(mesh, [...layers, { proxyInjector, profileValidator, policyValidator }]);
         await assertLinkerdCheckPasses(mesh);
       },
       { staleVolumes },
@@ -83,7 +84,7 @@ for (const [when, staleVolumes] of Object.entries({ 'at once': false, never: tru
       withMesh(
         async (mesh) => {
           await installAsHelm(mesh, older);
-          await change(mesh, [...(await imported(mesh)), BASE]);
+          await applyUnderLoad(mesh, [...(await imported(mesh)), BASE]);
         },
         { staleVolumes },
       ));
@@ -96,8 +97,8 @@ for (const [when, staleVolumes] of Object.entries({ 'at once': false, never: tru
           const old = [...newer, { linkerdVersion: older }];
           await apply(clientOf(mesh), old);
           await startApp(mesh);
-          await change(mesh, newer);
-          await change(mesh, old);
+          await applyUnderLoad(mesh, newer);
+          await applyUnderLoad(mesh, old);
         },
         { staleVolumes },
       ));

@@ -13,7 +13,7 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
   const apiSocket = `${folderWith()}/api`;
   /** By pod UID: all that were ever started, those that still run, and those that get traffic. */
   const [started, running, ready] = [new Map(), new Map(), new Map()];
-  let [stopped, lastObstacle] = [false, undefined];
+  let [ticks, stopped, lastObstacle] = [0, false, undefined];
 
   async function end(uid, signal) {
     const instance = running.get(uid);
@@ -34,11 +34,11 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
       ready.set(uid, instance);
       await reportReady(cluster, pod);
     }
-    if (!staleVolumes) await instance.updateVolumes();
+    if (!staleVolumes && ticks % 4 === 0) await instance.updateVolumes();
   }
 
   async function loop() {
-    for (; !stopped; await sleep(300)) {
+    for (; !stopped; ticks++, await sleep(300)) {
       const { items } = await cluster.api('GET', '/api/v1/pods');
       for (const uid of running.keys()) if (!items.some(({ metadata }) => metadata.uid === uid)) await end(uid);
       await Promise.all(items.map((pod) => advance(pod).catch((error) => (lastObstacle = error.message))));

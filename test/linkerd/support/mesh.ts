@@ -21,7 +21,7 @@ export const isMeshed = ({ spec }) =>
 
 /** Runs `body` with an empty cluster and its kubelet, and then stops both. `options` are the kubelet's. */
 export async function withMesh(body, options = {}) {
-  const cluster = await startCluster();
+  const cluster = await startCluster(['endpoints-controller']);
   // Every real cluster has the API server's own, and destination does not start without one.
   const slice = { metadata: { name: 'placeholder' }, addressType: 'IPv4', endpoints: [] };
   await cluster.api('POST', '/apis/discovery.k8s.io/v1/namespaces/default/endpointslices', slice);
@@ -42,6 +42,9 @@ export async function install({ cluster, kubelet }, layers, options = {}) {
     await kubelet.settle();
   }
 }
+
+/** Applies other values to an install, which has its CRDs. */
+export const change = (mesh, layers) => install(mesh, layers, { stages: ['config', 'components', 'activation'] });
 
 export async function restart({ cluster, kubelet }, namespace = 'linkerd') {
   await succeeds(cluster.kubectl(['delete', 'pods', '--all', '--wait=false', `--namespace=${namespace}`]));

@@ -25,7 +25,8 @@ export const installWithCli = (mesh, release, flags = []) =>
 /** Creates the same objects as Helm 3 does: with its marks, its field manager and a record of each release. */
 export async function installAsHelm(mesh, release, flags = []) {
   const namespace = 'linkerd';
-  await mesh.cluster.api('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
+  const labels = { 'config.linkerd.io/admission-webhooks': 'disabled' };
+  await mesh.cluster.api('POST', '/api/v1/namespaces', { metadata: { name: namespace, labels } });
   async function create(yaml, name) {
     const objects = readYaml(yaml).filter(
       (object) => object && object.kind !== 'Namespace' && object.metadata.name !== 'linkerd-config-overrides',
