@@ -84,6 +84,10 @@ export async function assertServes(mesh) {
   const routes = [{ name: 'slow', condition: { method: 'GET' }, timeout: 'soon' }];
   assert.match(await create({ routes }).then(() => 'accepted', String), 'denied the request');
 
-  for (const { name, text } of mesh.kubelet.logs()) assert.not.match(text, /.*forbidden.*/i, `${name}:\n${text}`);
+  const lines = mesh.kubelet.logs().flatMap(({ text }) => text.split('\n'));
+  assert.equal(
+    lines.filter((line) => /forbidden/i.test(line)),
+    [],
+  );
   return issued;
 }
