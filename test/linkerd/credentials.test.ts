@@ -18,9 +18,9 @@ test("the programs serve on each kind of key and chain that we accept, and Linke
     await install(mesh, [own], { stages: ['crds'] });
     for (const { name, values, cliObjects = false, since } of ACCEPTED_CREDENTIALS) {
       if (since && validate([BASE, own, values]).some(({ severity }) => severity === 'error')) continue;
-      await change(mesh, [own, values]);
-      await restart(mesh);
-      await assertServes(mesh).catch((error) => assert.unreachable(`${name}: ${error.message}`));
+      // The annotation restarts the pods.
+      await change(mesh, [own, values, { podAnnotations: { credentials: name } }]);
+      await assertServes(mesh).catch((error) => assert.unreachable(`${name}: ${error.message} ${error.details ?? ''}`));
       const { complaints } = await linkerdCheck(mesh);
       assert.is(complaints.length > 0, cliObjects, `${name}: ${complaints.join('\n')}`);
     }

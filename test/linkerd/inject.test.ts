@@ -53,8 +53,6 @@ test("preview shows what the injector makes, and manual mode writes what Linkerd
       results.preview.push(...shown.map(inRound));
       results.manual.push(...(await compareManual(mesh.cluster, values, workloads)).map(inRound));
     }
-    if (process.env.DUMP)
-      (await import('node:fs')).writeFileSync(process.env.DUMP, JSON.stringify({ results, RANDOM_VALUES })); // TEMP
     for (const [job, all] of Object.entries(results)) {
       const compared = all.filter(({ found }) => found);
       const meshed = compared.filter(({ isMeshed }) => isMeshed);

@@ -69,7 +69,7 @@ for (const [when, staleVolumes] of Object.entries({ 'at once': false, never: tru
   test(`apply takes over Helm's HA install, and then replaces its webhook certificates, ${mounts}`, () =>
     withMesh(
       async (mesh) => {
-        await installAsHelm(mesh, RELEASE, ['--ha']);
+        await installAsHelm(mesh, RELEASE, ['--ha', '--controller-replicas=2']);
         const layers = await imported(mesh);
         await applyUnderLoad(mesh, layers);
         const { proxyInjector, profileValidator, policyValidator } = credentialsFor({});

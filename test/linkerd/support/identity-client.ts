@@ -63,10 +63,12 @@ export async function certify({ cluster, kubelet }, { env, read }) {
 
 /** Has OpenSSL verify a proxy's certificate for both ends of a connection. Gives its complaint, or nothing. */
 export async function faultOf({ name, chain, anchors: own }, anchors = own) {
-  const cwd = folderWith({ leaf: String(chain[0]), chain: chain.join(''), anchors });
+  // A proxy asks nothing of an anchor, such as its usages, and nor does OpenSSL of one that is marked as trusted.
+  const mark = (input) => succeeds(execute('openssl', ['x509', '-addtrust', 'anyExtendedKeyUsage'], { input }));
+  const marked = await Promise.all(anchors.match(/-----BEGIN.*?END CERTIFICATE-----/gs).map(mark));
+  const cwd = folderWith({ leaf: String(chain[0]), chain: chain.join(''), anchors: marked.join('') });
   for (const purpose of ['sslserver', 'sslclient']) {
-    // A proxy trusts an anchor whether or not it signed itself.
-    const trust = '-no-CApath -no-CAstore -CAfile anchors -partial_chain -untrusted chain';
+    const trust = '-no-CApath -no-CAstore -CAfile anchors -untrusted chain';
     const line = `verify ${trust} -purpose ${purpose} -verify_hostname ${name} leaf`;
     const { status, stderr } = await execute('openssl', line.split(' '), { cwd });
     if (status !== 0) return stderr;

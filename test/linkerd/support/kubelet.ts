@@ -15,6 +15,15 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
   const [started, running, ready] = [new Map(), new Map(), new Map()];
   let [ticks, stopped, lastObstacle] = [0, false, undefined];
 
+  // A webhook call that meets a server in the instant of its stop fails, whichever tool began the rollout. So tests
+  // create pods in turn with the stops.
+  let turn = Promise.resolve();
+  function inTurn(action) {
+    const result = turn.then(action);
+    turn = result.catch(() => {});
+    return result;
+  }
+
   async function end(uid, signal) {
     const instance = running.get(uid);
     for (const pods of [running, ready]) pods.delete(uid);
@@ -23,7 +32,10 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
 
   async function advance(pod) {
     const { uid, deletionTimestamp } = pod.metadata;
-    if (deletionTimestamp) return end(uid, 'SIGTERM').then(() => removePod(cluster, pod));
+    if (deletionTimestamp) {
+      await inTurn(() => end(uid, 'SIGTERM').then(() => sleep(100)));
+      return removePod(cluster, pod);
+    }
     if (!running.has(uid)) {
       const instance = await preparePod(cluster, pod.spec.nodeName ? pod : await bindPod(cluster, pod));
       await instance.start(programOf, apiSocket);
@@ -82,12 +94,13 @@ export function startKubelet(cluster, { programOf, staleVolumes = false }) {
 
   return {
     endpointsOf,
+    inTurn,
     waitFor,
     ready: () => [...ready.values()],
     pods: () => [...ready.values()].map(({ pod }) => pod),
     logs: () => [...started.values()].flatMap((instance) => instance.logs()),
     /** Waits until every workload is rolled out, and every pod is ready. */
-    settle: () => waitFor('the pods to be ready', isSettled),
+    settle: () => waitFor('the pods to be ready', async () => (await isSettled()) || sleep(500)),
     async stop() {
       stopped = true;
       await looping;

@@ -22,12 +22,18 @@ export const isMeshed = ({ spec }) =>
 /** Runs `body` with an empty cluster and its kubelet, and then stops both. `options` are the kubelet's. */
 export async function withMesh(body, options = {}) {
   const cluster = await startCluster(['endpoints-controller']);
-  // Every real cluster has the API server's own, and destination does not start without one.
-  const slice = { metadata: { name: 'placeholder' }, addressType: 'IPv4', endpoints: [] };
+  // A real API server lists itself in both. Destination and Linkerd's checks fail without them.
+  const metadata = { name: 'kubernetes' };
+  const slice = { metadata, addressType: 'IPv4', endpoints: [] };
   await cluster.api('POST', '/apis/discovery.k8s.io/v1/namespaces/default/endpointslices', slice);
+  await cluster.api('POST', '/api/v1/namespaces/default/endpoints', { metadata });
   const kubelet = startKubelet(cluster, { programOf, ...options });
+  function api(method, path, object) {
+    const send = () => cluster.api(method, path, object);
+    return method === 'POST' && /\/pods(\?|$)/.test(path) ? kubelet.inTurn(send) : send();
+  }
   try {
-    await body({ cluster, kubelet });
+    await body({ cluster: { ...cluster, api }, kubelet });
   } finally {
     await kubelet.stop();
     await cluster.stop();
