@@ -4,7 +4,8 @@ import { readSections } from './read.js';
 
 /**
  * Finds the line of the key or list item at the longest part of a path that the text holds; `depth` is that part's
- * length. Among several documents the deepest match wins, and then the last. No match at all gives undefined.
+ * length. Among several documents the deepest match wins, and then the last, but a list replaces all before it. No
+ * match at all gives undefined.
  */
 export function lineFinder(text: string): (path: Path) => { line: number; depth: number } | undefined {
   const roots = [...readSections(text)].flatMap((section) => section.roots);
@@ -12,7 +13,8 @@ export function lineFinder(text: string): (path: Path) => { line: number; depth:
     let best: { line: number; depth: number } | undefined;
     for (const root of roots) {
       const { node, depth } = deepestNode(root, path);
-      if (depth >= (best?.depth ?? 1)) best = { line: lineOf(node), depth };
+      const isInList = path.some((_, length) => deepestNode(root, path.slice(0, length)).node.kind === 'sequence');
+      if (isInList || depth >= (best?.depth ?? 1)) best = { line: lineOf(node), depth };
     }
     return best;
   };

@@ -60,6 +60,8 @@ test('a problem in a list names the file whose list counts', () => {
   const earlier = parseValues('configReaders:\n- {name: a, namespace: a}\n- {name: b, namespace: b}\n', 'a.yaml');
   const later = parseValues('\nconfigReaders:\n- {name: c, namespace: c}\n- {name: d}\n', 'b.yaml');
   assert.equal(errorsOf([earlier, later]).map(formatProblem), ['b.yaml:4: configReaders.1.namespace is required.']);
+  const documents = parseValues('configReaders: [{name: a, namespace: a}]\n---\nconfigReaders: [{name: b}]\n');
+  assert.is(errorsOf(documents)[0].line, 3);
 });
 
 test('a list of ports or networks is blamed for its wrong item', () => {
