@@ -121,6 +121,11 @@ export const ALLOWED = [
   },
   {
     subject: 'strategies',
+    at: /\/rollingUpdate\/max\w+$/,
+    when: ({ helm, ours }) => helm === '' && ours === undefined,
+  },
+  {
+    subject: 'strategies',
     at: /\/spec\/(strategy|updateStrategy)\/rollingUpdate\//,
     when: ({ values, ours }) =>
       ours === undefined && /Recreate|OnDelete/.test((values.deploymentStrategy ?? values.updateStrategy)?.type),

@@ -10,7 +10,7 @@ import { COMBINATIONS } from '../support/value-samples.js';
 import { ALLOWED } from './allowed.js';
 import { differencesBetween } from './compare.js';
 import { helmInput } from './helm-values.js';
-import { ADDITIONS, IGNORED, NEEDED, names, REFUSED } from './manual.js';
+import { ADDITIONS, IGNORED, NEEDED, NULL_ONLY, names, REFUSED } from './manual.js';
 import { CHARTS, chartsAt, helmTemplate } from './upstream.js';
 
 const USAGE = 'Usage: npm run test:helm -- PATH/TO/linkerd2 [--release TAG]... [--seed N] [--cases N]';
@@ -67,6 +67,7 @@ function checkRefusals(refused, charts) {
     const explains = (rows, place) => rows.some(([keys]) => names(keys, place));
     const isNeeded = (place) => place.join('.').startsWith(`${path.join('.')}.`) && explains(NEEDED, place.join('.'));
     if (isBlank && (explains(NEEDED, path.join('.')) || PLACES.some((place) => isNeeded(place.path)))) continue;
+    if (isBlank && value !== null && explains(NULL_ONLY, path.join('.'))) continue;
     const unexplained = errors.find(
       (error) => error.code !== 'retired-key' && !explains([...REFUSED, ...IGNORED], error.path),
     );

@@ -20,7 +20,8 @@ export const names = (cell, path) =>
 const AGREEING = rowsUnder('Values that must agree');
 export const FOLLOWERS = [...rowsUnder('Values that follow another'), ...AGREEING];
 export const NULLS = rowsUnder('Zero and null');
-export const NEEDED = rowsUnder('Values that cannot be null or empty');
+export const NEEDED = rowsUnder('Values that cannot be null, zero or empty');
+export const NULL_ONLY = rowsUnder('Values that can be null, but not zero or empty');
 export const REFUSED = [...rowsUnder('Values that Helm renders and Linkerd cannot run'), ...AGREEING];
 export const IGNORED = rowsUnder('Keys that Helm ignores, and retired keys');
 export const ADDITIONS = rowsUnder('Values that Helm lacks');

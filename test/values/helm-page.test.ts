@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ALLOWED } from '../helm/allowed.js';
 import { differencesBetween } from '../helm/compare.js';
-import { ADDITIONS, codeIn, DIFFERENCES, FOLLOWERS, NEEDED, NULLS, names, REFUSED } from '../helm/manual.js';
+import { ADDITIONS, codeIn, DIFFERENCES, FOLLOWERS, NEEDED, NULL_ONLY, NULLS, names, REFUSED } from '../helm/manual.js';
 import { manifestsOf } from '../support/install.js';
 import { PLACES } from '../support/random-values.js';
 
@@ -29,7 +29,7 @@ test('each value that follows another here and not in Helm is listed, with its s
 
 test('each key in its tables is a value', () => {
   const undrawn = /linkerdVersion$|^(jaeger|patches|extraObjects)$|\.\*\.name$/;
-  const keys = [FOLLOWERS, NULLS, NEEDED, REFUSED, ADDITIONS].flat().flatMap(([cell]) => codeIn(cell));
+  const keys = [FOLLOWERS, NULLS, NEEDED, NULL_ONLY, REFUSED, ADDITIONS].flat().flatMap(([cell]) => codeIn(cell));
   assert.equal(
     keys.filter((key) => !undrawn.test(key) && !PLACES.some(({ path }) => names(`\`${key}\``, path.join('.')))),
     [],
