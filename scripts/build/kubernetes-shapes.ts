@@ -3,8 +3,20 @@ import type { Shape } from '../../src/values/kubernetes/shape.js';
 
 /** Kubernetes' own client, whose models are generated from its OpenAPI schemas. */
 const MODELS = new URL('./gen/models/', import.meta.resolve('@kubernetes/client-node'));
-/** What `x-kubernetes` may name: see src/values/kubernetes-value.ts. Each brings those within it. */
-const ROOTS = ['Affinity', 'Container', 'Toleration', 'TopologySpreadConstraint'];
+const KINDS_BY_VERSION = {
+  v1: ['ConfigMap', 'Namespace', 'PersistentVolumeClaim', 'Pod', 'Secret', 'Service', 'ServiceAccount'],
+  'admissionregistration.k8s.io/v1': ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
+  'apps/v1': ['DaemonSet', 'Deployment', 'StatefulSet'],
+  'batch/v1': ['CronJob', 'Job'],
+  'networking.k8s.io/v1': ['Ingress', 'NetworkPolicy'],
+  'policy/v1': ['PodDisruptionBudget'],
+  'rbac.authorization.k8s.io/v1': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
+};
+
+/** The API version of each kind whose fields are known. All that `x-kubernetes` names stands within a Pod. */
+export const KINDS: Record<string, string> = Object.fromEntries(
+  Object.entries(KINDS_BY_VERSION).flatMap(([version, kinds]) => kinds.map((kind) => [kind, version])),
+);
 
 interface Attribute {
   readonly name: string;
@@ -13,7 +25,8 @@ interface Attribute {
   readonly format: string;
 }
 
-function typeOf({ type, format }: Attribute): string {
+function typeOf({ baseName, type, format }: Attribute): string {
+  if (baseName === 'status') return 'any';
   const [, item] = /^Array<(.*)>$/.exec(type) ?? [];
   const [, entry] = /^\{ \[key: string\]: (.*); \}$/.exec(type) ?? [];
   const inner = (item ?? entry ?? type).replace(/^V1/, '').replace(/^number$/, format);
@@ -34,11 +47,11 @@ async function shapeOf(name: string): Promise<Shape> {
 
 export async function kubernetesShapes(): Promise<Record<string, Shape>> {
   const shapes: Record<string, Shape> = {};
-  const names = new Set(ROOTS);
+  const names = new Set(Object.keys(KINDS));
   for (const name of names) {
     const shape = (shapes[name] = await shapeOf(name));
     for (const type of Object.values(shape.fields)) {
-      const [inner] = /^(?!IntOrString)[A-Z]\w*/.exec(type) ?? [];
+      const [inner] = /^(?!IntOrString|Date)[A-Z]\w*/.exec(type) ?? [];
       if (inner) names.add(inner);
     }
   }

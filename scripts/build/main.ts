@@ -12,7 +12,7 @@ import {
   templatesCode,
 } from './charts.js';
 import { templateChecks } from './checked-templates.js';
-import { kubernetesShapes } from './kubernetes-shapes.js';
+import { KINDS, kubernetesShapes } from './kubernetes-shapes.js';
 import { resolvedTypes } from './resolved-types.js';
 import { editorSchema, valuesTypes, wholeSchema } from './values-types.js';
 
@@ -40,6 +40,7 @@ export const PARTIAL_ARGUMENTS: Record<string, string[]> = ${parsedJson(argument
 generate(
   'kubernetes-shapes',
   `import type { Shape } from '../values/kubernetes/shape.js';
+export const KINDS: Record<string, string> = ${parsedJson(KINDS)};
 export const SHAPES: Record<string, Shape> = ${parsedJson(await kubernetesShapes())};`,
 );
 

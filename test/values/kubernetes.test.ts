@@ -70,6 +70,16 @@ for (const [path, value, within, words] of WRONG) {
   });
 }
 
+test('a misspelt or mistyped field is refused in a patched or extra object, and an unknown one is left to the server', () => {
+  const patch = (path, value) => [{ target: { kind: 'Deployment' }, patch: [{ op: 'add', path, value }] }];
+  const service = (ports) => [{ apiVersion: 'v1', kind: 'Service', metadata: { name: 'a' }, spec: { ports } }];
+  const messageOf = (path, value) => validate(layerOf(path, value), { stages: ['crds'] })[0]?.message;
+  assert.match(messageOf('patches', patch('/spec/template/spec/dnsConfg', {})), 'Did you mean dnsConfig?');
+  assert.match(messageOf('extraObjects', service([{ port: '80' }])), 'spec.ports.0.port must be a whole number');
+  assert.is(messageOf('extraObjects', service([{ port: 80, targetPort: 'web' }])), undefined);
+  assert.is(messageOf('patches', patch('/spec/ofANewerKubernetes', true)), undefined);
+});
+
 test('every shape is accepted when it is right', () => {
   for (const [path, value] of Object.entries(RIGHT)) assert.equal(errorsOf(path, value), [], path);
 });

@@ -4,6 +4,7 @@ import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import { refuseErrors } from '../../problems.js';
 import { type Path, type Tree, valueAt } from '../../tree.js';
 import { dotted, error, type Fault } from '../../values/fault.js';
+import { misfitFields } from '../../values/kubernetes/object-fields.js';
 import type { RootValues } from '../../values/types.js';
 import { documentsIn, documentText, manifestsIn } from '../documents.js';
 import type { Draft } from '../drafts.js';
@@ -33,7 +34,7 @@ function extraEntry(object: Tree, at: Path, { namespace, commonLabels }: RootVal
 
 /** Looked for once all patches are in, as a look after each would take the square of their number. */
 function resultFaults({ manifest, changedBy }: Entry): Fault[] {
-  const fault = changedBy && objectFault(manifest);
+  const fault = changedBy && (objectFault(manifest) ?? misfitFields(manifest)[0]);
   if (!fault) return [];
   return [
     error(

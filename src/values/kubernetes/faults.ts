@@ -6,33 +6,20 @@ import { describe, error, type Fault, warning } from '../fault.js';
 import type { Shaped } from '../schema/complete.js';
 import { CONTAINER } from './container.js';
 import { ENVIRONMENT } from './environment.js';
+import { SCALARS, scalarExpected } from './scalars.js';
 import { SCHEDULING } from './scheduling.js';
 import { SECURITY } from './security.js';
 import type { Constraints, Limit, Shape } from './shape.js';
 
 const CONSTRAINTS: Readonly<Record<string, Constraints>> = { ...CONTAINER, ...ENVIRONMENT, ...SCHEDULING, ...SECURITY };
 
-const isInt32 = (value: unknown): boolean => Number.isInteger(value) && Math.abs(value as number) < 2 ** 31;
-const isText = (value: unknown): boolean => typeof value === 'string';
-
-const SCALARS: Readonly<Record<string, readonly [string, (value: unknown) => boolean]>> = {
-  string: ['a string', isText],
-  boolean: ['a boolean (true or false)', (value) => typeof value === 'boolean'],
-  int32: ['a whole number of 32 bits', isInt32],
-  int64: ['a whole number', Number.isSafeInteger],
-  IntOrString: ['a whole number or a string', (value) => isText(value) || isInt32(value)],
-};
-/** The schemas call these strings, and the API server takes numbers too. */
-const QUANTITIES = ['requests', 'limits', 'divisor'];
-
 const mustBe = (path: Path, expected: string, value: unknown, hint = ''): Fault[] => [
   error(path, `must be ${expected}, not ${describe(value)}.${hint}`),
 ];
 
 function scalarFaults(type: string, value: unknown, path: Path, limit?: Limit): Fault[] {
-  const [expected, accepts] = SCALARS[type] as (typeof SCALARS)[string];
-  const isQuantity = typeof value === 'number' && path.slice(-2).some((key) => QUANTITIES.includes(key as string));
-  if (!accepts(value) && !isQuantity) {
+  const expected = scalarExpected(type, value, path);
+  if (expected) {
     return mustBe(path, expected, value, type === 'string' && typeof value !== 'object' ? ' Put it in quotes.' : '');
   }
   return !limit || limit[1](value as never) ? [] : mustBe(path, limit[0], value);
