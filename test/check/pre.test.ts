@@ -95,6 +95,9 @@ test('an API service needs the aggregation layer', async () => {
 
 test('the same install is not in the way, but another is', async () => {
   const cluster = memoryCluster(render(HA).stages);
+  // As when Helm's linkerd-crds release stands in another namespace.
+  const { labels } = cluster.objects.get('CustomResourceDefinition servers.policy.linkerd.io').metadata;
+  labels['linkerd.io/control-plane-ns'] = 'default';
   assert.equal(blemishes(await checkPre(cluster, HA)), []);
   assertGives(
     await checkPre(cluster, { namespace: 'mesh' }),

@@ -18,7 +18,8 @@ async function otherControlPlanes({ survey, namespace }: Context): Promise<Findi
 
 function obstaclesIn(found: Manifest, rendered: Manifest, { namespace, hasAnchors }: Context): Finding[] {
   const { labels, annotations, deletionTimestamp } = found.metadata;
-  const owner = labels?.['linkerd.io/control-plane-ns'] ?? namespace;
+  // Helm labels the CRDs with the namespace of their own release, which is often not the control plane's.
+  const owner = (found.kind !== 'CustomResourceDefinition' && labels?.['linkerd.io/control-plane-ns']) || namespace;
   const release = annotations?.['meta.helm.sh/release-name'];
   const name = nameOf(found);
   if (deletionTimestamp) return [failed(`${name} is being deleted.`, 'Wait until it is gone.')];

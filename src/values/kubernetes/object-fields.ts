@@ -18,7 +18,8 @@ function misfits(type: string, value: unknown, path: Path): Misfit[] {
     const expected = scalarExpected(type, value, path);
     return expected ? [{ path, predicate: `must be ${expected}.` }] : [];
   }
-  if (isList ? !Array.isArray(value) : !isTree(value)) return [{ path, predicate: `must be a ${isList ? 'list' : 'map'}.` }];
+  if (isList ? !Array.isArray(value) : !isTree(value))
+    return [{ path, predicate: `must be a ${isList ? 'list' : 'map'}.` }];
   return Object.entries(value as Tree).flatMap(([key, child]) => {
     const inner = shape ? (valueAt(shape.fields, [key]) as string | undefined) : type.slice(0, -2);
     if (inner) return misfits(inner, child, [...path, key]);
