@@ -61,7 +61,10 @@ export const withFlux = (repository, action) =>
     async function synced(count) {
       const commit = tool(repository, 'git', 'rev-parse', 'HEAD').trim();
       let items = [];
-      const isDone = (one) => readiness(one)?.status === 'True' && one.status.lastAppliedRevision?.endsWith(commit);
+      const isDone = (one) =>
+        readiness(one)?.status === 'True' &&
+        one.status.observedGeneration === one.metadata.generation &&
+        one.status.lastAppliedRevision?.endsWith(commit);
       const probe = async () => {
         for (const controller of controllers) controller.assertRunning();
         ({ items } = await cluster.api('GET', '/apis/kustomize.toolkit.fluxcd.io/v1/kustomizations'));
