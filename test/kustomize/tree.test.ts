@@ -266,13 +266,13 @@ test('one missing Secret is drift; a whole missing folder of them, as in a clone
 });
 
 test("an extension's odd documents each get a file, and its Secrets go apart", () => {
-  const secret = '{apiVersion: v1, kind: Secret, metadata: {name: b}, stringData: {a: b}}';
-  const template = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata: {}\n--- # next\n${secret}\n---\n# nothing\n`;
+  const secret = '{apiVersion: v1, kind: Secret, metadata: {name: b, namespace: linkerd-probe}, stringData: {a: b}}';
+  const template = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  namespace: linkerd-probe\ndata: {}\n--- # next\n${secret}\n---\n# nothing\n`;
   const extensions = [loadExtension(folderWith(extensionFiles(template)))];
   const listed = (secrets) =>
     resourcesOf(written({ probe: { enabled: true } }, { extensions, secrets }), 'probe-components');
-  assert.equal(listed('include'), ['configmap_a.yaml', 'secrets/secret_b.yaml']);
-  assert.equal(listed('omit'), ['configmap_a.yaml']);
+  assert.equal(listed('include'), ['configmap_linkerd-probe_a.yaml', 'secrets/secret_linkerd-probe_b.yaml']);
+  assert.equal(listed('omit'), ['configmap_linkerd-probe_a.yaml']);
 });
 
 test.run();
