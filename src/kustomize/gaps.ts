@@ -4,16 +4,20 @@ import type { Manifest } from '../manifest.js';
 import { pemBlocks } from '../pki/pem.js';
 import type { Problem } from '../problems.js';
 import { manifestsIn } from '../stages/documents.js';
+import { failClosedWebhooks } from '../stages/selection.js';
 import { valueAt } from '../tree.js';
 import { documentIn } from './changes.js';
 import { baseName, type Files, KUSTOMIZATION, objectFiles } from './layout.js';
-import { warning } from './problems.js';
+import { folderProblem } from './problems.js';
+import type { TreeSource } from './source.js';
 
 interface Gap {
   /** Matches the name of the file that shows it. */
   readonly file: RegExp;
   readonly opens: (before: Manifest, after: Manifest, oldTree: Files) => boolean;
   readonly message: string;
+  /** Whether pods start without a proxy meanwhile, unless the injector fails closed. */
+  readonly stopsInjection: boolean;
 }
 
 function trustedBy(configuration: Manifest): string[] {
@@ -30,22 +34,35 @@ function hasInitImage(injector: Manifest): boolean {
 const podSecurityOf = ({ metadata }: Manifest): string | undefined =>
   metadata.labels?.['pod-security.kubernetes.io/enforce'];
 
+const INJECTOR_WEBHOOK = /^mutatingwebhookconfiguration_linkerd-proxy-injector-/;
+const INJECTOR = /^deployment_.+_linkerd-proxy-injector\.yaml$/;
+
 const GAPS: readonly Gap[] = [
   {
-    file: /^mutatingwebhookconfiguration_linkerd-proxy-injector-/,
+    file: INJECTOR_WEBHOOK,
+    stopsInjection: true,
     opens: (before, after) =>
       trustedBy(before).length > 0 && !trustedBy(before).some((ca) => trustedBy(after).includes(ca)),
     message:
       "The injector's caBundle loses every CA that it had, so the API server cannot call the injector until its pods are replaced.",
   },
   {
-    file: /^deployment_.+_linkerd-proxy-injector\.yaml$/,
-    opens: (before, after) => hasInitImage(before) !== hasInitImage(after),
+    file: INJECTOR,
+    stopsInjection: true,
+    opens: (before, after) => hasInitImage(before) && !hasInitImage(after),
     message:
-      "The injectors of 2.19 and of later releases cannot use each other's linkerd-config, so injection fails until the injector's pods are replaced.",
+      "The injector of 2.19 cannot use a later release's linkerd-config, so injection fails until its pods are replaced.",
+  },
+  {
+    file: INJECTOR,
+    stopsInjection: false,
+    opens: (before, after) => !hasInitImage(before) && hasInitImage(after),
+    message:
+      "A later release's injector cannot use 2.19's linkerd-config, so a pod that it injects during the change never starts.",
   },
   {
     file: /^namespace_/,
+    stopsInjection: false,
     opens: (before, after, oldTree) =>
       !oldTree.has(`cni/${KUSTOMIZATION}`) &&
       podSecurityOf(before) === 'privileged' &&
@@ -55,17 +72,31 @@ const GAPS: readonly Gap[] = [
   },
 ];
 
-const ADVICE = 'If a cluster runs from this tree, see "Changes that need two steps" in docs/gitops.md before you push.';
+const SEE = 'see "Changes that need two steps" in docs/gitops.md';
+const WARNING = `If a cluster runs from this tree, ${SEE} before you push.`;
+const REFUSAL = `Pods would start without a proxy. First write and sync the tree with webhookFailurePolicy: Fail, and keep that for this change, or ${SEE}. If no cluster runs from this tree, write it afresh into an empty folder.`;
 
-export function gapWarnings(before: Files, after: Files): Problem[] {
+const objectIn = (text = ''): Manifest | undefined => documentIn(text, manifestsIn)?.manifest;
+
+const failsClosed = (tree: Files): boolean =>
+  objectFiles(tree).some((file) => {
+    const configuration = INJECTOR_WEBHOOK.test(baseName(file)) && objectIn(tree.get(file));
+    return configuration && failClosedWebhooks(configuration).length > 0;
+  });
+
+/** A tree for Flux or Argo CD is applied as soon as it is pushed, so there a gap that lets pods through is refused. */
+export function gapProblems(before: Files, after: Files, { flux, syncWaves }: TreeSource): Problem[] {
   const earlier = new Map(objectFiles(before).map((file) => [baseName(file), before.get(file)]));
   const opensIn = (file: string, gap: Gap): boolean => {
     const texts = [earlier.get(baseName(file)), after.get(file)];
     if (!gap.file.test(baseName(file)) || texts[0] === texts[1]) return false;
-    const [old, next] = texts.map((text = '') => documentIn(text, manifestsIn)?.manifest);
+    const [old, next] = texts.map(objectIn);
     return old !== undefined && next !== undefined && gap.opens(old, next, before);
   };
-  return GAPS.filter((gap) => objectFiles(after).some((file) => opensIn(file, gap))).map(({ message }) =>
-    warning(`${message} ${ADVICE}`),
+  return GAPS.filter((gap) => objectFiles(after).some((file) => opensIn(file, gap))).map(
+    ({ message, stopsInjection }) =>
+      (flux || syncWaves) && stopsInjection && ![before, after].every(failsClosed)
+        ? folderProblem('error', `${message} ${REFUSAL}`)
+        : folderProblem('warning', `${message} ${WARNING}`),
   );
 }

@@ -98,20 +98,28 @@ function movedControlPlane(rewrite: Rewrite): Problem[] {
 /** Names what stays in the cluster though it leaves the tree, and what should stay but was written without the mark. */
 function pruningNotes(rewrite: Rewrite): Problem[] {
   const names = new Set(objectFiles(rewrite.after).map(baseName));
+  const { flux, syncWaves } = rewrite.source;
   const left: string[] = [];
   const unguarded: string[] = [];
   for (const file of leaving(rewrite)) {
     const document = documentIn(rewrite.before.get(file) ?? '', manifestsIn);
     if (!document || !mustOutliveStage(document, stageOf(file))) continue;
-    if (!isNeverPruned(document)) unguarded.push(nameOf(document.manifest));
-    else if (!names.has(baseName(file))) left.push(nameOf(document.manifest));
+    const staysInTree = names.has(baseName(file));
+    // Argo CD watches the tree as a whole, and Flux each stage.
+    if (staysInTree && (syncWaves || isNeverPruned(document))) continue;
+    (isNeverPruned(document) ? left : unguarded).push(nameOf(document.manifest));
   }
   return [
     left.length > 0 &&
-      `These leave the tree, but Flux and Argo CD keep them in the cluster. Delete them there once nothing needs them: ${left.join(', ')}.`,
+      warning(
+        `These leave the tree, but Flux and Argo CD keep them in the cluster. Delete them there once nothing needs them: ${left.join(', ')}.`,
+      ),
     unguarded.length > 0 &&
-      `These leave their stage before they were marked to be kept, so Flux or Argo CD would delete them at once: ${unguarded.join(', ')}. Do not push this yet: first write the tree with the old values, and let that sync.`,
-  ].flatMap((message) => (message ? [warning(message)] : []));
+      folderProblem(
+        flux || syncWaves ? 'error' : 'warning',
+        `These leave their stage before they were marked to be kept, so Flux or Argo CD would delete them at once: ${unguarded.join(', ')}. First write the tree with the old values, and let that sync.`,
+      ),
+  ].filter((problem) => problem !== false);
 }
 
 export const hazardsOf = (rewrite: Rewrite): Problem[] =>

@@ -2,7 +2,7 @@ import { type Problem, refuseErrors } from '../problems.js';
 import type { OmittedSecret } from '../stages/secrets.js';
 import { changesBetween, type TreeChange } from './changes.js';
 import { fluxFiles, type FluxTarget } from './flux.js';
-import { gapWarnings } from './gaps.js';
+import { gapProblems } from './gaps.js';
 import { hazardsOf } from './hazards.js';
 import {
   type Files,
@@ -74,7 +74,7 @@ export function planWrite(source: TreeSource, { own, foreign }: Survey, flux: Fl
       ...source.warnings,
       ...root.problems,
       ...hazardsOf({ source, before: own, after: files }),
-      ...gapWarnings(own, files),
+      ...gapProblems(own, files, source),
     ]),
   };
 }

@@ -38,13 +38,15 @@ const nameOf = ({ kind, metadata }) => `${kind} ${metadata.name}`;
 const objectsOf = (layers) => render([CREDENTIALS, ...layers]).stages.flatMap(({ manifests }) => manifests);
 
 /** `push` writes the tree, lets `edit` change it, commits it with its throw-away keys, and waits for Flux. */
-async function withInstall(action, { edit = () => {}, firstOptions } = {}) {
+async function withInstall(action, { edit, firstOptions } = {}) {
   const repository = folderWith();
   const tree = join(repository, 'clusters/prod/linkerd');
   tool(repository, 'git', 'init', '--quiet', '--initial-branch=master');
   function commit(layers, options = { flux: 'flux-system' }) {
+    // A run would refuse to change the edited tree.
+    if (edit) rmSync(tree, { recursive: true, force: true });
     const { stages, hasRoot } = writeTree(tree, [CREDENTIALS, ...layers], options);
-    edit(tree);
+    edit?.(tree);
     tool(repository, 'git', 'add', '--force', '.');
     commitAll(repository);
     return hasRoot ? 1 : stages.length + 1;

@@ -138,12 +138,32 @@ test('a change that a cluster cannot take in one step draws a warning, and its s
   assert.match(warned({ proxyInjector }), 'loses every CA');
   assert.match(warned([{ proxyInjector }, presets.ha]), 'loses every CA');
   assert.match(warned(presets.certManager), 'loses every CA');
-  assert.match(warned({ linkerdVersion: 'edge-25.10.7' }), 'injectors of 2.19');
+  assert.match(warned({ linkerdVersion: 'edge-25.10.7' }), "cannot use 2.19's linkerd-config");
   assert.match(warned({ cniEnabled: true }), 'becomes restricted');
   for (const values of [{ proxyInjector: { caBundle: both } }, { linkerdVersion: 'edge-26.6.3' }])
     assert.is(warned(values), '');
   assert.is(messagesOf(write(folder, cniFirstStep())).includes('restricted'), false);
   assert.is(warned({ cniEnabled: true }), '');
+});
+
+test('a tree for Flux or Argo CD refuses a change that lets pods start without a proxy, until its injector fails closed', () => {
+  const [old, closed] = [{ linkerdVersion: 'edge-25.10.7' }, { webhookFailurePolicy: 'Fail' }];
+  const { proxyInjector } = credentialsFor({});
+  for (const options of [{ flux: 'git' }, { syncWaves: true }]) {
+    for (const change of [{ linkerdVersion: 'edge-26.6.3' }, { proxyInjector }, presets.certManager]) {
+      const folder = folderWith({ '.git/HEAD': '' });
+      write(folder, old, options);
+      const before = filesIn(folder);
+      for (const more of [{}, closed]) {
+        const [problem] = problemsOf(() => write(folder, [old, change, more], options));
+        assert.match(problem.message, 'Pods would start without a proxy');
+      }
+      assert.equal(filesIn(folder), before);
+      write(folder, [old, closed], options);
+      assert.throws(() => write(folder, [old, change], options), /without a proxy/);
+      assert.match(messagesOf(write(folder, [old, closed, change], options)), 'before you push');
+    }
+  }
 });
 
 test('a file that an edit has broken is replaced or removed all the same', () => {
@@ -243,6 +263,13 @@ test('a root that Flux may be applying keeps its stages until the user deletes i
   rmSync(join(folder, 'kustomization.yaml'));
   assert.is(messagesOf(write(folder, {}, FLUX)), '');
   assert.ok(fluxObjects(folder).every(({ kind }) => kind === 'Kustomization'));
+});
+
+test("0.1.0's webhooks are not yet marked, so a tree for Flux refuses to move them", () => {
+  const folder = folderWith({ ...FIRST_RELEASE, '.git/HEAD': '' });
+  assert.match(problemsOf(() => write(folder, presets.ha, { flux: 'git' })).at(-1).message, 'before they were marked');
+  write(folder, {}, { flux: 'git' });
+  assert.not.match(messagesOf(write(folder, presets.ha, { flux: 'git' })), 'marked');
 });
 
 test.run();
