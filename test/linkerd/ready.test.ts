@@ -27,7 +27,7 @@ for (const [name, values] of Object.entries(INSTALLS)) {
       const { namespace = 'linkerd', identityTrustDomain = 'cluster.local' } = values;
       const issued = await assertServes(mesh);
       assert.is(issued.name, `default.default.serviceaccount.identity.${namespace}.${identityTrustDomain}`);
-      const programs = [...new Set(mesh.kubelet.logs().map((log) => log.name))];
+      const programs = [...new Set(mesh.kubelet.logs().map((log) => String(log.name)))];
       assert.equal(programs.sort(), ['destination', 'identity', 'proxy-injector', 'sp-validator']);
       await addGatewayApi(mesh);
       const { size } = await assertLinkerdCheckPasses(mesh, `--linkerd-namespace=${namespace}`);

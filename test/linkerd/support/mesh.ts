@@ -82,7 +82,9 @@ export async function assertServes(mesh) {
   const metadata = { name: 'web.default.svc.cluster.local' };
   const create = (changes) =>
     mesh.cluster.api('POST', `/apis/${apiVersion}/namespaces/default/serviceprofiles?dryRun=All`, {
-      ...{ apiVersion, kind: 'ServiceProfile', metadata },
+      apiVersion,
+      kind: 'ServiceProfile',
+      metadata,
       spec: { ...spec, ...changes },
     });
   await create({});

@@ -11,6 +11,7 @@ import { folderWith } from '../../support/command-line.js';
 import { envOf, expand, filesOf, writeVolume } from './pod-inputs.js';
 
 const SANDBOX = fileURLToPath(new URL('sandbox.mjs', import.meta.url));
+const BIND_AND_RUN = 'mount --no-mtab --bind "$0" /var/run && exec "$@"';
 const API_SERVER = { KUBERNETES_SERVICE_HOST: '127.0.0.1', KUBERNETES_SERVICE_PORT: '443' };
 
 /** Fails, with nothing started, while a Secret or a ConfigMap that the pod needs is missing. */
@@ -57,11 +58,10 @@ export async function preparePod(cluster, pod) {
     await until('the sandbox', () => (sandbox.assertRunning(), sandbox.printed()));
     for (const container of runnable) {
       const { name, args = [] } = container;
-      const command = [
-        ...['nsenter', `--target=${sandbox.pid}`, '--user', '--net', '--preserve-credentials'],
-        ...['unshare', '--mount', 'sh', '-c', 'mount --no-mtab --bind "$0" /var/run && exec "$@"', runFolderOf(name)],
-        ...[programOf(container), ...args.map((argument) => expand(argument, env[name]))],
-      ];
+      const inSandbox = ['nsenter', `--target=${sandbox.pid}`, '--user', '--net', '--preserve-credentials'];
+      const withMounts = ['unshare', '--mount', 'sh', '-c', BIND_AND_RUN, runFolderOf(name)];
+      const expanded = args.map((argument) => expand(argument, env[name]));
+      const command = [...inSandbox, ...withMounts, programOf(container), ...expanded];
       const variables = { HOME: folder, ...API_SERVER, ...env[name] };
       processes.set(container, await startProcess(command, `${folder}/${name}.log`, variables));
     }

@@ -23,7 +23,6 @@ function releaseIn(folder) {
 const FOLDERS = new Map(LINKERD_FOLDERS.split(delimiter).map((folder) => [releaseIn(folder), folder]));
 
 export const [RELEASE, ...OLDER_RELEASES] = FOLDERS.keys();
-export const FOLDER = FOLDERS.get(RELEASE);
 console.log(`(Linkerd ${[...FOLDERS.keys()].join(', ')})`);
 
 /** Runs Linkerd's CLI. It sees no cluster unless `env` is a cluster's. */
