@@ -33,7 +33,8 @@ function isEmptyList(text: string): boolean {
 
 function* piecesOf(stream: string, { dialect, splitsLists }: Reading): Generator<Piece, void> {
   for (const piece of splitStream(stream, dialect === 'manifests')) {
-    if (splitsLists) yield* splitList(piece, isEmptyList);
+    const parts = splitsLists ? splitList(piece, isEmptyList) : undefined;
+    if (parts) yield* parts;
     else yield piece;
   }
 }

@@ -42,13 +42,13 @@ function jsonParts(text: string): Parts | undefined {
   return { head, items, tail: text.slice(position) };
 }
 
-/** A long List as its head, its items and its tail, and any other piece as it is. `isEmptyList` judges the two ends. */
-export function splitList(piece: Piece, isEmptyList: (text: string) => boolean): Piece[] {
+/** A long List as its head, its items and its tail, if the piece is one. `isEmptyList` judges the two ends. */
+export function splitList(piece: Piece, isEmptyList: (text: string) => boolean): Piece[] | undefined {
   const { prefix, text } = piece;
-  if (text.length < LONG_LIST_CHARACTERS) return [piece];
+  if (text.length < LONG_LIST_CHARACTERS) return undefined;
   const isJson = /^\s*\{/.test(text);
   const parts = isJson ? jsonParts(text) : yamlParts(text);
-  if (!parts || !isEmptyList(parts.head + parts.tail)) return [piece];
+  if (!parts || !isEmptyList(parts.head + parts.tail)) return undefined;
   return [
     { prefix, text: parts.head, inList: { part: 'head', isJson } },
     ...parts.items.map((item): Piece => ({ ...item, inList: { part: 'item', isJson } })),

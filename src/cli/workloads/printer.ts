@@ -29,10 +29,11 @@ export class Printer {
   add(visited: Visited): void {
     const { source, values, objects } = visited;
     if (this.format === 'json') return this.addObjects(objects, source);
+    if (!source.isFound) return this.addText(visited);
     if (objects.length < values.filter((value) => value !== null).length) return this.addObjects(objects, source);
     if (this.waiting[0]?.source !== source) this.waiting = [];
     this.waiting.push(visited);
-    if (source.isFound && objects.length === 0 && this.printing !== source) return;
+    if (objects.length === 0 && this.printing !== source) return;
     this.printing = source;
     for (const one of this.waiting.splice(0)) this.addText(one);
   }
@@ -58,7 +59,7 @@ export class Printer {
   private addText({ source, section, values, objects }: Visited): void {
     const { inList } = section;
     const isJson = inList?.isJson ?? (STARTS_WITH_BRACE.test(section.text) && objects.every(isTree));
-    const start = section.prefix.replaceAll('\ufeff', '').replace(/^---#/, '--- #');
+    const start = section.prefix && section.prefix.replaceAll('\ufeff', '').replace(/^---#/, '--- #');
     const hasSeparator = STARTS_WITH_SEPARATOR.test(start || section.text);
     // After a separator, kubectl reads JSON as YAML.
     const isMisread =

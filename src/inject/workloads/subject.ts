@@ -24,8 +24,9 @@ export const skipped = (reason: string): Outcome => ({ result: 'skipped', reason
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
-/** Thousands of reports share a few reasons. */
-const safeReasons = boundedCache<string>(100);
+/** Thousands of reports share a few reasons, kinds, namespaces and files. */
+const safeLines = boundedCache<string>(500);
+const safe = (text: string): string => safeLines(text, safeLine);
 
 const KIND = ['kind'];
 
@@ -81,14 +82,20 @@ export class Subject {
   report({ result, reason }: Outcome): WorkloadReport {
     const { kind, name, namespace } = this;
     const warnings = this.problems.filter(({ severity }) => severity === 'warning');
-    const report: Writable<WorkloadReport> = { kind, name, result, reason: '', warnings };
-    if (namespace) report.namespace = namespace;
-    return Object.assign(safeFields(this.placed(report, KIND)), { reason: safeReasons(reason, safeLine) });
+    const report: Writable<WorkloadReport> = {
+      kind: safe(kind),
+      name: safeLine(name),
+      result,
+      reason: safe(reason),
+      warnings,
+    };
+    if (namespace) report.namespace = safe(namespace);
+    return this.placed(report, KIND);
   }
 
   private placed<T extends Writable<Pick<Problem, 'file' | 'line'>>>(note: T, path: Path): T {
     const { file, node } = this.origin;
-    if (file !== undefined) note.file = file;
+    if (file !== undefined) note.file = safe(file);
     if (node) note.line = lineOf(deepestNode(node, path).node);
     return note;
   }
