@@ -108,16 +108,18 @@ test('extra objects of any kind and namespace are applied, changed and pruned', 
     object('rbac.authorization.k8s.io/v1', 'RoleBinding', 'default', 'extra', {
       roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name },
     });
+  const service = (name) =>
+    object('v1', 'Service', 'linkerd', name, { spec: { type: 'NodePort', ports: [{ port: 80, nodePort: 30080 }] } });
   const recreate = {
     target: { kind: 'Deployment', name: 'linkerd-identity' },
     patch: [{ op: 'add', path: '/spec/strategy', value: { type: 'Recreate' } }],
   };
   for (const layer of [
     {
-      extraObjects: [policy, secret({ a: 'one', b: '\u0085😀' }), binding('view')],
+      extraObjects: [policy, secret({ a: 'one', b: '\u0085😀' }), binding('view'), service('old')],
       patches: [{ ...recreate, patch: [{ op: 'remove', path: '/spec/strategy' }] }],
     },
-    { extraObjects: [secret({ b: 'two' }), binding('edit')], patches: [recreate] },
+    { extraObjects: [secret({ b: 'two' }), binding('edit'), service('new')], patches: [recreate] },
     {},
   ]) {
     await mesh.apply([...SMALL, layer]);

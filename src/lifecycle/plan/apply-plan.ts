@@ -45,12 +45,13 @@ export interface PlanOptions extends PruneOptions {
 
 /** What it takes to bring the cluster to the selected stages. A pure function. */
 export function planApply(wanted: Wanted, snapshot: Snapshot, options: PlanOptions): Procedure {
-  const moves = wanted.selected.flatMap(({ name, manifests }) =>
-    manifests.map((object) => moveOf(object, name, wanted, snapshot)),
-  );
   const helm = successionOf(wanted, snapshot);
   const isChosen = ({ stage }: Placed): boolean => isSelected(stage, options.stages);
   const pruning = pruningOf(snapshot, isChosen, neededIds(wanted.stages), options);
+  const pruned = pruning.deleted.map(({ object }) => object);
+  const moves = wanted.selected.flatMap(({ name, manifests }) =>
+    manifests.map((object) => moveOf(object, name, wanted, snapshot, pruned)),
+  );
   const removed = [...pruning.deleted, ...helm.records];
   // A Certificate would overwrite the Secret that takes its place, so it goes before the stages.
   const rivals = pruning.deleted.filter(({ object }) => wanted.objects.has(idOf(writtenBy(object) ?? object)));

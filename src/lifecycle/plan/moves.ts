@@ -19,7 +19,7 @@ export interface Move {
   readonly change?: Change;
   /** Makes the fields of its former installers ours. */
   readonly takeover: Write[];
-  /** Deletes a live object that cannot be changed into the rendered one. */
+  /** Deletes what is in its way, such as a live object that cannot be changed into it. */
   readonly clearing: Write[];
   readonly inStage: Write[];
   readonly atEnd: Write[];
@@ -40,6 +40,14 @@ function mustBeReplaced({ kind, roleRef, type = 'Opaque' }: Manifest, live: Mani
   return ['kind', 'name'].some((key) => valueAt(roleRef, [key]) !== valueAt(live.roleRef, [key]));
 }
 
+const nodePortsOf = ({ kind, spec }: Manifest): unknown[] => {
+  const { ports = [], healthCheckNodePort } = (kind === 'Service' ? spec : {}) as {
+    ports?: Tree[];
+    healthCheckNodePort?: number;
+  };
+  return [healthCheckNodePort, ...ports.map(({ nodePort }) => nodePort)].filter(Boolean);
+};
+
 /** Before the takeover, a dry run of the apply would keep the fields that are to go. A merge patch replaces lists whole. */
 function trialOfTakeover(target: Manifest): Write {
   if (target.kind === 'Secret') return applying(target);
@@ -49,7 +57,13 @@ function trialOfTakeover(target: Manifest): Write {
   return { verb: 'patch', object: target, patch: { ...target, spec } };
 }
 
-export function moveOf(rendered: Manifest, stage: string, wanted: Wanted, snapshot: Snapshot): Move {
+export function moveOf(
+  rendered: Manifest,
+  stage: string,
+  wanted: Wanted,
+  snapshot: Snapshot,
+  pruned: readonly Manifest[],
+): Move {
   const live = liveOf(snapshot, rendered);
   const transition = transitionOf(rendered, wanted, snapshot);
   const { meanwhile, heldBack } = transition;
@@ -60,7 +74,9 @@ export function moveOf(rendered: Manifest, stage: string, wanted: Wanted, snapsh
   if (!target || (live && !comparison)) return idle;
 
   const isReplaced = live !== undefined && mustBeReplaced(target, live);
-  const clearing = isReplaced ? [deleting(live)] : [];
+  // A Service that is renamed cannot have its node ports until the old one has gone.
+  const rivals = pruned.filter((old) => nodePortsOf(old).some((port) => nodePortsOf(target).includes(port)));
+  const clearing = [...(isReplaced ? [live] : []), ...rivals].map(deleting);
   const takeover = live && !isReplaced ? takeoverOf(target, live, stage) : [];
   const isDeferred = meanwhile !== undefined && !heldBack;
   const now = isDeferred ? interim : target;
@@ -71,6 +87,6 @@ export function moveOf(rendered: Manifest, stage: string, wanted: Wanted, snapsh
     clearing,
     inStage: now ? [applying(now)] : [],
     atEnd: isDeferred ? [applying(target)] : [],
-    trials: isReplaced ? clearing : [takeover.length > 0 ? trialOfTakeover(target) : applying(target)],
+    trials: clearing.length > 0 ? clearing : [takeover.length > 0 ? trialOfTakeover(target) : applying(target)],
   };
 }
