@@ -28,6 +28,9 @@ export interface Leftovers {
 
 export type Listed = Manifest[] | 'forbidden' | 'failing';
 
+/** Controllers make these by the thousand, and the API server looks at each to answer a search by label. */
+const NUMEROUS = ['Pod', 'ReplicaSet', 'ControllerRevision', 'Endpoints', 'EndpointSlice'];
+
 export const isSelected = (stage: string, selectors: readonly string[] = ['all']): boolean =>
   selectors.some((selector) => selects(selector, { name: stage, group: stage === 'cni' ? 'core' : chartOf(stage) }));
 
@@ -46,9 +49,11 @@ export async function headsOf(
   }
 }
 
-/** A namespace admin cannot list across the cluster, and so searches the install's namespaces. */
+/** Only the install's namespaces are searched for numerous kinds, and by one who may not list across the cluster. */
 async function labelled(survey: Survey, type: ResourceType, namespaces: readonly string[]): Promise<Listed> {
-  const everywhere = await headsOf(survey, type, { labelSelector: STAGE_LABEL });
+  const everywhere = NUMEROUS.includes(type.kind)
+    ? 'forbidden'
+    : await headsOf(survey, type, { labelSelector: STAGE_LABEL });
   if (everywhere !== 'forbidden') return everywhere;
   const lists = await Promise.all(
     namespaces.map((namespace) => headsOf(survey, type, { namespace, labelSelector: STAGE_LABEL })),
@@ -57,10 +62,8 @@ async function labelled(survey: Survey, type: ResourceType, namespaces: readonly
   return readable.length > 0 ? readable.flat() : 'forbidden';
 }
 
-async function typesToSearch({ survey, stages }: Search, catalog: Promise<Placed[]>): Promise<ResourceType[]> {
-  const served = await survey.types();
+function typesToSearch(served: ResourceType[], known: readonly Manifest[]): ResourceType[] {
   if (served.length > 0) return served.filter(({ kind }) => kind !== 'Event');
-  const known = [...(await catalog).map(({ object }) => object), ...manifestsOf(stages)];
   const types = known.map(({ apiVersion, kind }) => typeOf(apiVersion, kind));
   return distinctBy(types, ({ apiVersion, kind }) => `${groupOf(apiVersion)}/${kind}`);
 }
@@ -78,10 +81,12 @@ export async function findLeftovers(search: Search): Promise<Leftovers> {
   const needed = neededIds(stages);
   const isSpare = (object: Manifest): boolean => !needed.has(idOf(object));
   const catalog = catalogOf(survey, namespace, stages.length === 0);
-  const namespaces = [...new Set(manifestsOf(stages).flatMap(({ metadata }) => metadata.namespace ?? []))];
 
   async function marked(): Promise<Leftovers> {
-    const types = await typesToSearch(search, catalog);
+    const [served, entries] = await Promise.all([survey.types(), catalog]);
+    const known = [...entries.map(({ object }) => object), ...manifestsOf(stages)];
+    const namespaces = [...new Set(known.flatMap(({ metadata }) => metadata.namespace ?? []))];
+    const types = typesToSearch(served, known);
     const lists = await Promise.all(types.map((type) => labelled(survey, type, namespaces)));
     const heads = lists.flatMap((list) => (typeof list === 'string' ? [] : list));
     const objects = await Promise.all(heads.filter((head) => isSpare(head) && markedStage(head)).map(survey.get));
