@@ -1,5 +1,6 @@
 // Real Helm installs each release's objects, as the conformance cases hold them, and the manual's three commands take over.
 import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { nameOf } from '../../src/cluster/references.js';
@@ -56,7 +57,7 @@ async function credentialsIn({ cluster }) {
 }
 
 const isReordering = ({ path, before, after }) =>
-  /\.(env|volumes|volumeMounts|ports)$/.test(path) && `${[before].flat().sort()}` === `${[after].flat().sort()}`;
+  /\.(env|volumes|volumeMounts|ports)$/.test(path) && isDeepStrictEqual(new Set(before), new Set(after));
 
 for (const [release, side, cases] of INSTALLS) {
   test(`${release}, installed ${side}-side with ${Object.keys(cases).join(' and ')}, is taken over with no outage`, () =>

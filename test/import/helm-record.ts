@@ -1,15 +1,14 @@
 import { gzipSync } from 'node:zlib';
 
 /** The Secret in which Helm records one revision of a release. */
-export function helmRecord({ name, namespace, chart = name, values = {}, defaults = {}, objects = [], ...rest }) {
+export function helmRecord({ name, namespace, chart = name, objects = [], ...rest }) {
   const { version = 1, status = 'deployed' } = rest;
   const release = {
     name,
     namespace,
     version,
     info: { status },
-    chart: { metadata: { name: chart, version: '1.0.0', apiVersion: 'v2' }, values: defaults },
-    config: values,
+    chart: { metadata: { name: chart, version: '1.0.0', apiVersion: 'v2' } },
     manifest: objects.map((object) => `---\n${JSON.stringify(object)}\n`).join(''),
   };
   return {

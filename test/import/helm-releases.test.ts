@@ -6,7 +6,7 @@ import { helmRecord } from './helm-record.js';
 
 const ACCOUNT = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'a' } };
 const revision = (version, status) =>
-  helmRecord({ name: 'mesh', namespace: 'linkerd', version, status, values: { version }, objects: [ACCOUNT] });
+  helmRecord({ name: 'mesh', namespace: 'linkerd', version, status, chart: `chart-${version}`, objects: [ACCOUNT] });
 
 test('a release is read at its deployed revision, with the records of all', async () => {
   const cluster = memoryCluster();
@@ -14,8 +14,8 @@ test('a release is read at its deployed revision, with the records of all', asyn
   cluster.add({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'other', namespace: 'linkerd' } });
   const { releases } = await readHelmReleases(cluster, ['linkerd', 'default']);
   assert.equal(
-    releases.map(({ name, values, objects, records }) => [name, values, objects, records.length]),
-    [['mesh', { version: 10 }, [ACCOUNT], 3]],
+    releases.map(({ name, chart, objects, records }) => [name, chart, objects, records.length]),
+    [['mesh', 'chart-10', [ACCOUNT], 3]],
   );
 });
 

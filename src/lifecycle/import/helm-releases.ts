@@ -4,7 +4,7 @@ import { coreReference, typeOf } from '../../cluster/references.js';
 import { listAll } from '../../cluster/survey.js';
 import type { Manifest } from '../../manifest.js';
 import { manifestsIn } from '../../stages/documents.js';
-import { type Tree, valueAt } from '../../tree.js';
+import { valueAt } from '../../tree.js';
 
 /** One release, as Helm 3 and Helm 4 record it. */
 export interface HelmRelease {
@@ -13,10 +13,6 @@ export interface HelmRelease {
   readonly namespace: string;
   /** The chart's name, such as linkerd-viz. */
   readonly chart: string;
-  /** The chart's own values.yaml. Helm does not record those of subcharts. */
-  readonly defaults: Tree;
-  /** What its user gave. These may hold private keys. */
-  readonly values: Tree;
   /** What Helm applied, without hooks. An object that names no namespace is in the release's, if its kind has one. */
   readonly objects: readonly Manifest[];
   /** The record of each revision. Deleting these makes Helm forget the release, and leaves its objects. */
@@ -42,8 +38,7 @@ interface Revision {
 interface Recorded {
   readonly name: string;
   readonly namespace: string;
-  readonly chart: { readonly metadata: { readonly name: string }; readonly values?: Tree | null };
-  readonly config?: Tree | null;
+  readonly chart: { readonly metadata: { readonly name: string } };
   readonly manifest?: string;
 }
 
@@ -61,14 +56,12 @@ function revisionIn(kind: string, { metadata, data }: Manifest): Revision[] {
 function decode({ record, encoded }: Revision, records: Reference[]): HelmRelease {
   const packed = Buffer.from(record.kind === 'Secret' ? atob(encoded) : encoded, 'base64');
   const json = gunzipSync(packed, { maxOutputLength: LARGEST_RECORD }).toString();
-  const { name, namespace, chart, config, manifest = '' } = JSON.parse(json) as Recorded;
+  const { name, namespace, chart, manifest = '' } = JSON.parse(json) as Recorded;
   let objects: Manifest[] | undefined;
   return {
     name,
     namespace,
     chart: chart.metadata.name,
-    defaults: chart.values ?? {},
-    values: config ?? {},
     records,
     // Most releases of a namespace are of no interest, and parsing is the larger part of the work.
     get objects() {

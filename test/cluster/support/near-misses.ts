@@ -116,11 +116,11 @@ export const RIGHT = {
 
 const NUMBERS = [0, -1, 1.5, 2, 101, 9411, 30100, 70000, 2 ** 31];
 const TEXTS = [
-  ...['', ' ', 'A b', '1gw', '7', '-a', 'a..b', 'a/b/c', '/a', '../a', '/a/../b', 'x'.repeat(64), 'x'.repeat(254)],
-  ...['0', '0%', '150%', '2Gi', '@every 1d', '@every x', 'Exists', 'In', 'Equal', 'Never', 'Localhost', 'Recreate'],
-  ...['CAP_SYS_ADMIN', 'Bidirectional', 'Unmasked', 'data', 'prometheus', 'install-cni', 'kube-api-access'],
-  ...['linkerd-local-service-mirror', 'probe-east', '10.0.0.1/8', '/var/run/secrets/kubernetes.io/serviceaccount'],
-];
+  ['', ' ', 'A b', '1gw', '7', '-a', 'a..b', 'a/b/c', '/a', '../a', '/a/../b', 'x'.repeat(64), 'x'.repeat(254)],
+  ['0', '0%', '150%', '2Gi', '@every 1d', '@every x', 'Exists', 'In', 'Equal', 'Never', 'Localhost', 'Recreate'],
+  ['CAP_SYS_ADMIN', 'Bidirectional', 'Unmasked', 'data', 'prometheus', 'install-cni', 'kube-api-access'],
+  ['linkerd-local-service-mirror', 'probe-east', '10.0.0.1/8', '/var/run/secrets/kubernetes.io/serviceaccount'],
+].flat();
 
 /** Every way to get one thing wrong in a value, which may well leave it right. */
 export function slipsOf(value) {
