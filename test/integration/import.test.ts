@@ -22,7 +22,9 @@ for (const suiteName of ['control-plane', 'cni', 'viz', 'multicluster', 'release
       const leftOut = warnings.filter(({ code }) => ['unreadable', 'not-imported'].includes(code));
       // With another name for that volume, Helm's linkerd-config keeps every injected pod from being created.
       const unexcused = differences.filter(({ path }) => !path.endsWith('xtMountPath.name'));
-      faults.push(...[patched, unexcused, missing, leftOut].flat().map((one) => `${name}: ${JSON.stringify(one)}`));
+      // Some cases have a level that bars their own pods, and a patch rightly keeps even that.
+      const needless = patched.filter(({ path }) => !path.endsWith('/enforce'));
+      faults.push(...[needless, unexcused, missing, leftOut].flat().map((one) => `${name}: ${JSON.stringify(one)}`));
     }
     assert.equal(faults, []);
   });

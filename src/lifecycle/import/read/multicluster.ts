@@ -141,5 +141,7 @@ export async function readMulticluster(
     imagePullPolicy: commonest(own.map(({ container }) => container.imagePullPolicy)),
     enablePodAntiAffinity: [gateway, localMirror].some((workload) => workload && isKeptApart(workload)),
     ...chartWideValues(own, account),
+    // This one has no placement of its own.
+    ...(localMirror && placementOf(localMirror)),
   };
 }

@@ -25,11 +25,14 @@ export async function readPrometheus(reader: Reader, workload: Workload): Promis
   const config = embeddedTree(dataOf(configMap, 'prometheus.yml'));
   const jobs = (config?.scrape_configs ?? []) as Tree[];
   const usesClaim = pod.volumes?.some((volume) => volume.name === 'data' && volume.persistentVolumeClaim);
-  const { 'log.level': logLevel, 'log.format': logFormat, ...args } = flags;
+  // The flags of logLevel and logFormat come first. Any later one was given in args.
+  const entries = Object.entries(flags);
+  const start = [...entries, ['']].findIndex(([name]) => name !== 'log.level' && name !== 'log.format');
+  const { 'log.level': logLevel, 'log.format': logFormat } = Object.fromEntries(entries.slice(0, start));
   return {
     logLevel,
     logFormat: logFormat === 'logfmt' ? 'plain' : logFormat,
-    args,
+    args: Object.fromEntries(entries.slice(start)),
     globalConfig: config && (config.global ?? {}),
     scrapeConfigs: jobs.filter(({ job_name }) => !BUILT_IN_JOBS.includes(job_name as string)),
     metricRelabelConfigs: jobs.find(({ job_name }) => job_name === 'linkerd-proxy')?.metric_relabel_configs,
