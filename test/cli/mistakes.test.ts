@@ -71,7 +71,7 @@ test("Helm's habits work: its printed values, files with commas between, and {} 
 });
 
 test('the commands that stages prints do not read a pipe again', () => {
-  assert.match(tried('stages -f chart.yaml -f -').stdout, "render crds -f chart.yaml -f '(as before)' |");
+  assert.match(tried('stages -f chart.yaml -f -').stdout, "render crds -f chart.yaml -f '(as before)')");
 });
 
 test.run();

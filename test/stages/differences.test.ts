@@ -132,9 +132,14 @@ test("a chart's scheduling, pod annotations and pull policy reach all of its pod
 });
 
 test('large integers stay integers, and strings that look like numbers stay strings', () => {
-  const manifests = manifestsOf({ proxy: { uid: 1000680000 }, linkerdVersion: '1e3', priorityClassName: '100' });
+  const manifests = manifestsOf({
+    cniEnabled: true,
+    proxy: { uid: 1000680000 },
+    linkerdVersion: '1e3',
+    priorityClassName: '100',
+  });
   const identity = deployment(manifests, 'identity');
-  assert.is(argumentAfter(containerOf(identity, 'linkerd-init'), '--proxy-uid'), '1000680000');
+  assert.match(find(manifests, 'ConfigMap', 'linkerd-cni-config').data.cni_network_config, '"proxy-uid": 1000680000,');
   assert.is(containerOf(identity, 'linkerd-proxy').securityContext.runAsUser, 1000680000);
   assert.match(find(manifests, 'ConfigMap', 'linkerd-config').data.values, 'uid: 1000680000\n');
   assert.equal(
