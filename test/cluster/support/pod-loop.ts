@@ -27,7 +27,7 @@ export async function faultsWhile({ cluster, kubelet }, action) {
     const fault = await cluster.api('POST', path, pod).then(flawOf, ({ message }) => `was refused: ${message}`);
     if (fault && (await isStillWanted())) faults.push(`A pod in ${namespace} ${fault}`);
   }
-  const isAlive = (path) => () =>
+  const isAlive = (path) =>
     cluster.api('GET', path).then(
       ({ metadata }) => !metadata.deletionTimestamp,
       () => false,
@@ -36,7 +36,11 @@ export async function faultsWhile({ cluster, kubelet }, action) {
   async function round() {
     const inNamespace = (name) => kubelet.pods().filter(({ metadata }) => metadata.namespace === name);
     const [pod, inViz] = [inNamespace('linkerd').at(count % 3), inNamespace('linkerd-viz').at(0)];
-    const livesOn = ({ metadata }) => isAlive(`/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`);
+    // A pod that has been replaced needs no successor, and nor does one whose Namespace is being pruned.
+    const livesOn =
+      ({ metadata: { namespace, name } }) =>
+      async () =>
+        (await isAlive(`/api/v1/namespaces/${namespace}/pods/${name}`)) && isAlive(`/api/v1/namespaces/${namespace}`);
     await create('default', APP);
     if (inViz) await create('linkerd-viz', APP, livesOn(inViz));
     if (pod) await create('linkerd', { metadata: { generateName: 'next-' }, spec: pod.spec }, livesOn(pod));
