@@ -1,5 +1,5 @@
 import type { Manifest } from '../manifest.js';
-import type { Stage } from '../stages/render.js';
+import type { Stage } from '../stages/stage.js';
 import { isTree, type Tree, valueAt } from '../tree.js';
 import type { CheckedValues } from '../install/check.js';
 import { readYaml } from '../yaml/read.js';

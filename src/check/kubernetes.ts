@@ -1,10 +1,11 @@
-import type { Stage } from '../stages/render.js';
+import type { Stage } from '../stages/stage.js';
 import { valueAt } from '../tree.js';
 import { INSTALL_GATEWAY_API } from '../linkerd/gateway-api.js';
 import { kubeVersionFaults } from '../install/kube-version.js';
 import { type Context, dataOf, type Expected, manifestsOf, ofKind } from './expected.js';
 import { inspectEach } from './running/objects.js';
-import { coreReference, distinctBy, groupOf } from '../cluster/references.js';
+import { groupOf } from '../manifest.js';
+import { coreReference, distinctBy } from '../cluster/references.js';
 import { failed, type Result, resultOf } from './report/report.js';
 
 /** Groups that every cluster has. */

@@ -1,7 +1,8 @@
-import { renderChecked, type Stage } from '../stages/render.js';
+import type { Stage } from '../stages/stage.js';
+import { renderChecked } from '../stages/render.js';
 import { checkValues, type ValidateOptions } from '../install/check.js';
 import { type Expected, manifestsOf } from './expected.js';
-import { idOf } from '../cluster/references.js';
+import { idOf } from '../manifest.js';
 
 /** Renders every stage with whatever credentials the values hold, which may be none. */
 export function installOf(

@@ -1,6 +1,5 @@
 import { sha256 } from '../digest.js';
-import type { Manifest, ObjectMeta } from '../manifest.js';
-import { idOf } from './references.js';
+import { idOf, type Manifest, type ObjectMeta } from '../manifest.js';
 
 /** On each object that `apply` has applied or adopted: the name of its stage. */
 export const STAGE_LABEL = 'linkerd-render/stage';

@@ -1,7 +1,5 @@
 import type { Reference, ResourceType } from './cluster.js';
 
-export { groupOf, idOf, nameOf } from '../manifest.js';
-
 /** An object without all but what finds it. */
 export const referenceTo = ({ apiVersion, kind, metadata: { name, namespace } }: Reference): Reference => ({
   apiVersion,

@@ -1,8 +1,8 @@
-import type { Manifest } from '../manifest.js';
+import { idOf, type Manifest } from '../manifest.js';
 import { once } from '../once.js';
 import type { Action, Cluster, ListOptions, Reference, ResourceType, ServedType, Unread } from './cluster.js';
 import { type Pod, type PodObject, summarizePod } from './pods.js';
-import { idOf, referenceTo, typeOf } from './references.js';
+import { referenceTo, typeOf } from './references.js';
 
 const PAGE_SIZE = 500;
 

@@ -1,4 +1,4 @@
-import { nameOf } from '../cluster/references.js';
+import { nameOf } from '../manifest.js';
 import { safeLine } from '../safe-text.js';
 import type { FieldChange } from './compare/fields.js';
 import { HIDDEN } from './compare/shown.js';

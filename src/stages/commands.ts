@@ -1,6 +1,6 @@
 import type { Manifest } from '../manifest.js';
 import { valueAt } from '../tree.js';
-import type { Stage } from './render.js';
+import type { Stage } from './stage.js';
 
 export interface Step {
   readonly stage: string;

@@ -1,5 +1,6 @@
 import { type CheckedValues, checkValues, type ValidateOptions } from '../install/check.js';
-import { renderChecked, type Stage } from './render.js';
+import type { Stage } from './stage.js';
+import { renderChecked } from './render.js';
 
 /** The selected stages without their Secrets, for what needs the install's shape and none of its credentials. */
 export function outline(values: unknown, options: ValidateOptions): { install: CheckedValues; stages: Stage[] } {

@@ -21,8 +21,6 @@ export const RENDER_FORMS: Forms<RenderOptions> = {
   syncWaves: oneOf(true, false),
 };
 
-export type { Stage };
-
 export interface Rendered<Name extends string = string> {
   /** In the order in which they are applied. Empty stages are left out. */
   readonly stages: Stage<Name>[];

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { nameOf } from '../../src/cluster/references.js';
+import { nameOf } from '../../src/manifest.js';
 import { render, validate } from '../../src/index.js';
 import { kubectlCluster } from '../../src/node/index.js';
 import { manifestsIn, splitDocuments } from '../../src/stages/documents.js';

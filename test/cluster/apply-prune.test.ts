@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { check } from '../../src/check/index.js';
-import { nameOf } from '../../src/cluster/references.js';
+import { nameOf } from '../../src/manifest.js';
 import { generate } from '../../src/credentials/index.js';
 import { presets, render } from '../../src/index.js';
 import { diff, uninstall } from '../../src/lifecycle/index.js';

@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { marksFor } from '../../src/cluster/marks.js';
-import { nameOf } from '../../src/cluster/references.js';
+import { nameOf } from '../../src/manifest.js';
 import { generate } from '../../src/credentials/index.js';
 import { presets, render } from '../../src/index.js';
 import { importInstall } from '../../src/lifecycle/import/import.js';

@@ -97,7 +97,7 @@ const RIGHT_RESULTS = {
   'old-values/copied-2-14-defaults': (rendering) => {
     // Its empty PEM blocks unset the injector's certificate, which is then missing.
     assert.equal(pathsOf(errorsOf(rendering)), ['linkerdVersion', 'proxyInjector.crtPEM', 'viz.linkerdVersion']);
-    assert.is(problemsOf(rendering).filter(({ severity }) => severity === 'warning').length, 5);
+    assert.is(problemsOf(rendering).filter(({ severity }) => severity === 'warning').length, 4);
   },
   'old-values/homelab-umbrella': (rendering) =>
     assert.match(said(errorsOf(rendering)), /linkerd-control-plane is a chart's name.* at the root/),

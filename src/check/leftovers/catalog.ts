@@ -1,9 +1,9 @@
 // An install that kubectl applied carries no marks. Its objects are known by the names and labels that the charts give.
 import { helmReleaseOf, markedStage } from '../../cluster/marks.js';
-import { distinctBy, idOf, typeOf } from '../../cluster/references.js';
+import { distinctBy, typeOf } from '../../cluster/references.js';
 import { listAll, type Survey } from '../../cluster/survey.js';
 import { presets } from '../../install/presets.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest } from '../../manifest.js';
 import { checkValues } from '../../install/check.js';
 import { renderChecked } from '../../stages/render.js';
 import type { Tree } from '../../tree.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../cluster/references.js';
+import { nameOf } from '../../manifest.js';
 import { type Context, manifestsOf } from '../expected.js';
 import { notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 import { findLeftovers, isSelected, mayBeOmitted } from './find.js';

@@ -1,11 +1,11 @@
 import { ClusterError, type ResourceType } from '../../cluster/cluster.js';
 import { markedStage, STAGE_LABEL } from '../../cluster/marks.js';
-import { distinctBy, groupOf, idOf, typeOf } from '../../cluster/references.js';
+import { distinctBy, typeOf } from '../../cluster/references.js';
 import { listAll, type Survey } from '../../cluster/survey.js';
 import { selects } from '../../install/stage-plan.js';
-import type { Manifest } from '../../manifest.js';
+import { groupOf, idOf, type Manifest } from '../../manifest.js';
 import { holdsSecretData } from '../../stages/documents.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import { manifestsOf } from '../expected.js';
 import { mountedBy } from '../running/objects.js';
 import { catalogOf, chartOf, type Placed, unmarkedIn } from './catalog.js';

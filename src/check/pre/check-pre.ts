@@ -1,5 +1,6 @@
 import { checkOptions, type Forms, isText, listOf } from '../../options.js';
-import { type Stage, validate } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
+import { validate } from '../../stages/render.js';
 import type { ValidateOptions } from '../../install/check.js';
 import { VALIDATE_FORMS } from '../../install/option-forms.js';
 import type { Layers } from '../../values/types.js';

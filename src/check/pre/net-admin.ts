@@ -1,6 +1,6 @@
 import { INJECT, wantsProxy } from '../../inject/annotations/marks.js';
 import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import { type Context, manifestsOf } from '../expected.js';
 import { containersOf, templateOf } from '../../cluster/pods.js';
 import { coreReference, typeOf } from '../../cluster/references.js';

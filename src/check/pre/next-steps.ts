@@ -1,5 +1,5 @@
 import { commandLine } from '../../stages/commands.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import type { Report, Step } from '../report/report.js';
 
 export interface Arguments {

@@ -1,8 +1,8 @@
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 import { anchorSet } from '../running/data-plane.js';
 import { anchorsReference, type Context, dataOf, manifestsOf } from '../expected.js';
-import { idOf, nameOf, typeOf } from '../../cluster/references.js';
+import { typeOf } from '../../cluster/references.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const ONE_PER_CLUSTER =

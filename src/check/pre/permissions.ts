@@ -1,9 +1,9 @@
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { groupOf, idOf, type Manifest, nameOf } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 import { valueAt } from '../../tree.js';
 import type { Action } from '../../cluster/cluster.js';
 import { type Context, manifestsOf, ofKind } from '../expected.js';
-import { distinctBy, groupOf, idOf, nameOf, pluralOf } from '../../cluster/references.js';
+import { distinctBy, pluralOf } from '../../cluster/references.js';
 import { failed, type Result, resultOf } from '../report/report.js';
 
 const RBAC = 'rbac.authorization.k8s.io';

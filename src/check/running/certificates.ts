@@ -1,14 +1,14 @@
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import { readCertificates } from '../../pki/certificate.js';
 import { checkAnchors, checkIssuer, checkWebhookCertificate } from '../../pki/checks.js';
 import type { Finding as Remark } from '../../pki/finding.js';
 import { canonicalPem } from '../../pki/pem.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import { valueAt } from '../../tree.js';
 import type { Webhook } from '../../linkerd/install.js';
 import { anchorsReference, type Context, dataOf, lacking, manifestsOf } from '../expected.js';
 import { inspectEach, mountedBy } from './objects.js';
-import { coreReference, idOf, nameOf } from '../../cluster/references.js';
+import { coreReference } from '../../cluster/references.js';
 import { issuerKeysIn } from '../../cluster/trust.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 

@@ -1,10 +1,9 @@
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { configReference, type Context, dataOf, embeddedTree, lacking, ofKind } from '../expected.js';
 import { inspectEach } from './objects.js';
 import { type Pod, podsOf } from '../../cluster/pods.js';
-import { idOf, nameOf } from '../../cluster/references.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const NETWORK_CONFIG = 'cni_network_config';

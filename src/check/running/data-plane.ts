@@ -1,10 +1,10 @@
-import type { Manifest } from '../../manifest.js';
+import { type Manifest, nameOf } from '../../manifest.js';
 import { pemBlocks } from '../../pki/pem.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { covers, parseAddress, parseCidr } from '../../formats/networks.js';
 import { anchorsReference, configReference, type Context, dataOf, embeddedTree, lacking } from '../expected.js';
 import type { Pod } from '../../cluster/pods.js';
-import { nameOf, typeOf } from '../../cluster/references.js';
+import { typeOf } from '../../cluster/references.js';
 import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report/report.js';
 import { rotationCheck } from './rotation.js';
 import { serviceProfileCheck } from './service-profiles.js';

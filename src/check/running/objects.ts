@@ -1,11 +1,11 @@
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 import { valueAt } from '../../tree.js';
 import type { Reference } from '../../cluster/cluster.js';
 import { type Difference, driftOf } from './drift.js';
 import { type Context, ofKind } from '../expected.js';
 import { conditionOf, templateOf } from '../../cluster/pods.js';
-import { coreReference, distinctBy, idOf, nameOf } from '../../cluster/references.js';
+import { coreReference, distinctBy } from '../../cluster/references.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report/report.js';
 
 const LONGEST_QUOTE = 80;

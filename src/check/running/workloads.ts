@@ -1,11 +1,11 @@
 import { INJECT, wantsProxy } from '../../inject/annotations/marks.js';
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 import { valueAt } from '../../tree.js';
 import { type Context, ofKind } from '../expected.js';
 import { applyAdvice, inspectEach } from './objects.js';
 import { conditionOf, containersOf, type Pod, podsOf, templateOf } from '../../cluster/pods.js';
-import { coreReference, idOf, nameOf } from '../../cluster/references.js';
+import { coreReference } from '../../cluster/references.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable } from '../report/report.js';
 
 /** The names of a workload's counts, which differ by kind. */

@@ -1,6 +1,7 @@
 import { scriptFor } from '../../stages/commands.js';
 import { atOnceWarnings, canApplyAtOnce, NOT_AT_ONCE } from '../../stages/selection.js';
-import { render, type Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
+import { render } from '../../stages/render.js';
 import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { printOmittedSecrets } from '../omitted-secrets.js';

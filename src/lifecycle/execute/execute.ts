@@ -1,7 +1,7 @@
 import { failed, type Finding } from '../../check/report/report.js';
 import type { WaitOptions } from '../../check/run.js';
 import { ClusterError, type Refusal, type WritableCluster, type Write } from '../../cluster/cluster.js';
-import { nameOf } from '../../cluster/references.js';
+import { nameOf } from '../../manifest.js';
 import { surveyOf } from '../../cluster/survey.js';
 import { waitFor } from '../../cluster/wait.js';
 import type { Goal, Step, Trust } from '../plan/steps.js';

@@ -1,5 +1,5 @@
 import type { Refusal, Write } from '../../cluster/cluster.js';
-import { nameOf } from '../../cluster/references.js';
+import { nameOf } from '../../manifest.js';
 import { HIDDEN } from '../compare/shown.js';
 
 const VERBS = { apply: 'applied', patch: 'changed', delete: 'deleted' } as const;

@@ -1,5 +1,5 @@
 import type { Cluster } from '../../cluster/cluster.js';
-import { nameOf } from '../../cluster/references.js';
+import { nameOf } from '../../manifest.js';
 import { checkOptions, type Forms, isText } from '../../options.js';
 import { attempt, isError, type Problem, refuseErrors } from '../../problems.js';
 import { validate } from '../../stages/render.js';

@@ -2,7 +2,7 @@ import { anchorsReference, configReference } from '../../check/expected.js';
 import type { Placed } from '../../check/leftovers/catalog.js';
 import { isSelected, neededIds } from '../../check/leftovers/find.js';
 import type { Write } from '../../cluster/cluster.js';
-import { idOf } from '../../cluster/references.js';
+import { idOf } from '../../manifest.js';
 import { isTrue, valueAt } from '../../tree.js';
 import { writtenBy } from '../transitions/cert-manager.js';
 import { openingLeftovers } from '../transitions/pod-security.js';

@@ -1,4 +1,4 @@
-import { idOf, nameOf } from '../../cluster/references.js';
+import { idOf, nameOf } from '../../manifest.js';
 import type { Problem } from '../../problems.js';
 import { valueAt } from '../../tree.js';
 import { subPathSources } from '../transitions/stale-settings.js';

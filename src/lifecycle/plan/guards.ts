@@ -1,11 +1,10 @@
 import { configReference, ofKind } from '../../check/expected.js';
 import { chartOf } from '../../check/leftovers/catalog.js';
 import { lastingWorkloads } from '../../check/running/workloads.js';
-import { idOf, nameOf } from '../../cluster/references.js';
 import { releaseName, releasesBetween } from '../../linkerd/releases/tags.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import type { Problem } from '../../problems.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import { valueAt } from '../../tree.js';
 import { runningValues } from '../transitions/injector-config.js';
 import { untrustedCertificates } from '../transitions/webhook-trust.js';

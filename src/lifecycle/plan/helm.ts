@@ -1,8 +1,8 @@
 // What Helm and Linkerd's CLI keep beside an install, with which they could undo ours.
 import type { Placed } from '../../check/leftovers/catalog.js';
 import type { Reference, Write } from '../../cluster/cluster.js';
-import { coreReference, idOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
+import { coreReference } from '../../cluster/references.js';
+import { idOf, type Manifest } from '../../manifest.js';
 import type { Problem } from '../../problems.js';
 import { caution } from './plan.js';
 import { isApplied, liveOf, type Predecessor, type Snapshot, type Wanted } from './snapshot.js';

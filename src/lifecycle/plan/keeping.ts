@@ -1,8 +1,7 @@
 // Why something that the values no longer yield is kept. Each reason reads on after the object's name.
 import { chartOf, type Placed } from '../../check/leftovers/catalog.js';
 import { templateOf } from '../../cluster/pods.js';
-import { idOf, nameOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import { wasMadeByUser } from '../compare/ownership.js';
 import { some } from './plan.js';
 import type { Spare } from './snapshot.js';

@@ -1,7 +1,8 @@
 import type { Placed } from '../../check/leftovers/catalog.js';
 import type { Write } from '../../cluster/cluster.js';
 import { markedStage, marksFor } from '../../cluster/marks.js';
-import { idOf, referenceTo } from '../../cluster/references.js';
+import { idOf } from '../../manifest.js';
+import { referenceTo } from '../../cluster/references.js';
 import { writtenBy } from '../transitions/cert-manager.js';
 import { dataReason, pluginReason, useReason } from './keeping.js';
 import type { Kept } from './plan.js';

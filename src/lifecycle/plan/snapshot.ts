@@ -1,9 +1,8 @@
 import type { Expected } from '../../check/expected.js';
 import type { Placed } from '../../check/leftovers/catalog.js';
 import type { Reference, Unread } from '../../cluster/cluster.js';
-import { idOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import { idOf, type Manifest } from '../../manifest.js';
+import type { Stage } from '../../stages/stage.js';
 
 /** What the values render, and which of it is to be applied. */
 export interface Wanted extends Expected {

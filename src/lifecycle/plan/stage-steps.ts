@@ -1,5 +1,5 @@
 import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import { injectionOf } from '../transitions/cert-manager.js';
 import { clientsOf, mountersOf, secretOf } from '../transitions/servers.js';
 import type { Move } from './moves.js';

@@ -1,6 +1,6 @@
 import type { Reference, Write } from '../../cluster/cluster.js';
 import type { Manifest } from '../../manifest.js';
-import type { Stage } from '../../stages/render.js';
+import type { Stage } from '../../stages/stage.js';
 import type { Plan } from './plan.js';
 
 /** What must hold before the next step. */

@@ -1,5 +1,5 @@
 import { chartOf, type Placed } from '../../check/leftovers/catalog.js';
-import { nameOf } from '../../cluster/references.js';
+import { nameOf } from '../../manifest.js';
 import type { Problem } from '../../problems.js';
 import { runningValues } from '../transitions/injector-config.js';
 import { caution, changeOf, obstacle, some } from './plan.js';

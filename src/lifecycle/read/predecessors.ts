@@ -1,9 +1,8 @@
 import { manifestsOf } from '../../check/expected.js';
 import { neededIds } from '../../check/leftovers/find.js';
 import { helmReleaseOf } from '../../cluster/marks.js';
-import { groupOf, idOf } from '../../cluster/references.js';
 import type { Survey } from '../../cluster/survey.js';
-import type { Manifest } from '../../manifest.js';
+import { groupOf, idOf, type Manifest } from '../../manifest.js';
 import { type HelmRelease, helmNamespacesOf, readHelmReleases } from '../import/helm-releases.js';
 import { RELEASE_POINTER } from '../plan/helm.js';
 import { isApplied, type Predecessor, type Wanted } from '../plan/snapshot.js';

@@ -2,9 +2,9 @@ import type { Placed } from '../../check/leftovers/catalog.js';
 import { headsOf } from '../../check/leftovers/find.js';
 import type { ResourceType } from '../../cluster/cluster.js';
 import { type Pod, type PodObject, podsOf, summarizePod, templateOf } from '../../cluster/pods.js';
-import { idOf, typeOf } from '../../cluster/references.js';
+import { typeOf } from '../../cluster/references.js';
 import { listAll, type Survey } from '../../cluster/survey.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest } from '../../manifest.js';
 import type { Spare } from '../plan/snapshot.js';
 
 interface Definition {

@@ -1,8 +1,8 @@
 // cert-manager replaces a webhook's certificate and its caBundle at once, while the pods still serve the old one.
 import { manifestsOf, ofKind } from '../../check/expected.js';
 import type { Reference } from '../../cluster/cluster.js';
-import { coreReference, groupOf, idOf, nameOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
+import { coreReference } from '../../cluster/references.js';
+import { groupOf, idOf, type Manifest, nameOf } from '../../manifest.js';
 import { valueAt } from '../../tree.js';
 import { isApplied, liveOf, type Snapshot, type Wanted } from '../plan/snapshot.js';
 import type { Part } from '../plan/steps.js';

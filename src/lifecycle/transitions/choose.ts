@@ -1,6 +1,5 @@
 import { configReference } from '../../check/expected.js';
-import { idOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest } from '../../manifest.js';
 import { liveOf, type Snapshot, type Wanted } from '../plan/snapshot.js';
 import { injectedTrust, injectionOf } from './cert-manager.js';
 import { injectorConfig } from './injector-config.js';

@@ -1,9 +1,9 @@
 // A pod reads a ConfigMap into its environment, or through a subPath, only when it starts.
 import { containersOf, templateOf } from '../../cluster/pods.js';
 import { lastingWorkloads } from '../../check/running/workloads.js';
-import { coreReference, idOf } from '../../cluster/references.js';
+import { coreReference } from '../../cluster/references.js';
 import { sha256 } from '../../digest.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest } from '../../manifest.js';
 import { type Tree, valueAt } from '../../tree.js';
 import { liveOf, type Snapshot, type Wanted } from '../plan/snapshot.js';
 

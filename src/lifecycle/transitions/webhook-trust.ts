@@ -1,8 +1,7 @@
 // The API server must trust the old and the new certificate of a webhook for as long as any pod may serve either.
 import { manifestsOf } from '../../check/expected.js';
 import type { Reference, Write } from '../../cluster/cluster.js';
-import { idOf, nameOf } from '../../cluster/references.js';
-import type { Manifest } from '../../manifest.js';
+import { idOf, type Manifest, nameOf } from '../../manifest.js';
 import type { Problem } from '../../problems.js';
 import type { Tree } from '../../tree.js';
 import { compare, marked } from '../compare/compare.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../cluster/references.js';
+import { nameOf } from '../../../manifest.js';
 import { type Path, type Tree, valueAt } from '../../../tree.js';
 import type { Mismatch } from './compare.js';
 import type { Comparison } from './proof.js';

@@ -1,8 +1,8 @@
 import type { Cluster } from '../../../cluster/cluster.js';
-import { idOf, typeOf } from '../../../cluster/references.js';
+import { typeOf } from '../../../cluster/references.js';
 import { listAll } from '../../../cluster/survey.js';
 import { checkValues } from '../../../install/check.js';
-import type { Manifest } from '../../../manifest.js';
+import { idOf, type Manifest } from '../../../manifest.js';
 import { manifestsIn, splitDocuments } from '../../../stages/documents.js';
 import { renderChecked } from '../../../stages/render.js';
 import type { Tree } from '../../../tree.js';

@@ -1,4 +1,4 @@
-import { idOf } from '../../../cluster/references.js';
+import { idOf } from '../../../manifest.js';
 import { attempt } from '../../../problems.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../../tree.js';
 import type { Comparison, Prove } from './proof.js';

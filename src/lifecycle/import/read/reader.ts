@@ -1,9 +1,8 @@
 import { dataOf } from '../../../check/expected.js';
 import type { Cluster, Reference, ResourceType } from '../../../cluster/cluster.js';
 import { markedStage } from '../../../cluster/marks.js';
-import { idOf, nameOf } from '../../../cluster/references.js';
 import { listAll, type Survey, surveyOf } from '../../../cluster/survey.js';
-import type { Manifest } from '../../../manifest.js';
+import { idOf, type Manifest, nameOf } from '../../../manifest.js';
 import type { Problem } from '../../../problems.js';
 import { valueAt } from '../../../tree.js';
 import { asWritten } from '../as-written.js';
