@@ -28,7 +28,10 @@ for (const [name, values] of Object.entries(INSTALLS)) {
       const issued = await assertServes(mesh);
       assert.is(issued.name, `default.default.serviceaccount.identity.${namespace}.${identityTrustDomain}`);
       const programs = [...new Set(mesh.kubelet.logs().map((log) => String(log.name)))];
-      assert.equal(programs.sort(), ['destination', 'identity', 'proxy-injector', 'sp-validator']);
+      assert.equal(
+        programs.toSorted((a, b) => a.localeCompare(b)),
+        ['destination', 'identity', 'proxy-injector', 'sp-validator'],
+      );
       await addGatewayApi(mesh);
       const { size } = await assertLinkerdCheckPasses(mesh, `--linkerd-namespace=${namespace}`);
       console.log(`${name}: ${size} of Linkerd's checks`);
