@@ -64,7 +64,12 @@ for (const [name, layers] of Object.entries(INSTALLS)) {
     );
     const applying = async () =>
       JSON.parse(await succeeds(install.shell([`${steps[0].commands[0]} --yes -o json`]))).changes;
-    assert.equal(new Set((await applying()).flatMap(({ action, fields }) => [action, ...fields])), new Set(['change']));
+    const taken = await applying();
+    assert.ok(taken.length > 0);
+    assert.equal(
+      taken.filter(({ action, fields }) => action !== 'change' || fields.length > 0),
+      [],
+    );
     const before = await versions();
     assert.equal(await applying(), []);
     assert.fixture(await versions(), before);

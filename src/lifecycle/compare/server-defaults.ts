@@ -43,6 +43,7 @@ const DEFAULTS: Readonly<Record<string, readonly unknown[] | null>> = {
   // Others
   accessPolicy: ['deny'],
   apiGroup: ['rbac.authorization.k8s.io'],
+  'kubernetes.io/metadata.name': null,
   listKind: null,
   proxyProtocol: ['unknown'],
   singular: null,
