@@ -6,6 +6,7 @@ import { eagerPlugin } from './eager-plugin.js';
 import { readEntries, writeEsmEntry } from './entries.js';
 import { commandModules, EAGER_CHUNKS, lazyModules, SHARED_CHUNKS } from './lazy-modules.js';
 import { chunkName, lazyPlugin } from './lazy-plugin.js';
+import { mappingsPlugin } from './mappings-plugin.js';
 import { noticesOf } from './notices.js';
 import { spreadPlugin } from './spread-plugin.js';
 
@@ -55,7 +56,7 @@ async function bundleChunks(): Promise<void> {
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'allow-extension',
     resolve: { alias: STAND_INS },
-    plugins: [lazyPlugin(lazy), builtinsWithoutRequire, spreadPlugin, eagerPlugin(EAGER_CHUNKS)],
+    plugins: [lazyPlugin(lazy), builtinsWithoutRequire, mappingsPlugin, spreadPlugin, eagerPlugin(EAGER_CHUNKS)],
     output: {
       ...OUTPUT,
       dir: 'dist/lib',

@@ -66,4 +66,11 @@ test('a pipe is refused once it has given more than its limit', () => {
   );
 });
 
+test('a map with numeric keys, in any order, comes through whole', () => {
+  const data = '{7: a, 0: b, 4000000000: c, "-1": d, 1x: e, "": f}';
+  const input = `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: ${data}\n`;
+  const { stdout } = run(['inject', '-o', 'json', '-'], { input });
+  assert.equal(JSON.parse(stdout).data, { 7: 'a', 0: 'b', 4000000000: 'c', '-1': 'd', '1x': 'e', '': 'f' });
+});
+
 test.run();

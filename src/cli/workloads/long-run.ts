@@ -1,12 +1,17 @@
 import { setFlagsFromString } from 'node:v8';
 
-const flags = (inlined: number, growth: number): string =>
-  `--max-inlined-bytecode-size-cumulative=${inlined} --semi-space-growth-factor=${growth}`;
+/** V8's flags, each with its value for a long run and its default. */
+const FLAGS: Readonly<Record<string, readonly [tuned: number, usual: number]>> = {
+  'max-inlined-bytecode-size-cumulative': [200, 920],
+  'semi-space-growth-factor': [16, 2],
+  // Later versions have no such flag, and would print an error.
+  ...(process.versions.v8.startsWith('11.3.') && { 'interrupt-budget': [10_000, 67_584] }),
+};
 
 /** V8's defaults suit programs that run for hours. Here its optimiser would still be busy when the work is done. */
 export function asLongRun(work: () => void): void {
-  setFlagsFromString(flags(450, 16));
+  for (const [flag, [tuned]] of Object.entries(FLAGS)) setFlagsFromString(`--${flag}=${tuned}`);
   work();
   // Back to the defaults, as a new process takes no bytecode that was cached under other flags.
-  setFlagsFromString(flags(920, 2));
+  for (const [flag, [, usual]] of Object.entries(FLAGS)) setFlagsFromString(`--${flag}=${usual}`);
 }
