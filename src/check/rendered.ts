@@ -9,9 +9,9 @@ export function installOf(
   layers: unknown,
   options: ValidateOptions,
 ): Expected & { readonly selected: readonly Stage[] } {
-  const lenient = { ...options, secrets: 'omit', needsCredentials: false } as const;
-  const names = checkValues(layers, lenient).stages.map(({ name }) => name);
-  const whole = checkValues(layers, { ...lenient, stages: undefined });
+  const install = checkValues(layers, { ...options, secrets: 'omit', needsCredentials: false });
+  const names = install.stages.map(({ name }) => name);
+  const whole = { ...install, stages: install.allStages };
   const stages = renderChecked(whole, { secrets: options.secrets });
   return {
     ...whole,
