@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path/posix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -48,6 +48,19 @@ test('no two folders at any depth import each other, unless one holds the other'
     return !from.startsWith(to) && !to.startsWith(from) && edges.has(`${to} ${from}`);
   });
   assert.equal(mutual, []);
+});
+
+test('each file or folder of the project that a page names is there', () => {
+  const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync('docs').map((page) => `docs/${page}`)];
+  const named = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) => [...readFileSync(page, 'utf8').matchAll(/`((?:src|test|scripts|bench)\/[\w./-]*)`/g)])
+    .map(([, path]) => path);
+  assert.ok(named.length > 10);
+  assert.equal(
+    named.filter((path) => !existsSync(path)),
+    [],
+  );
 });
 
 test.run();
