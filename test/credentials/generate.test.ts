@@ -192,7 +192,11 @@ const REFUSED = {
     ISSUER,
   ],
   'a root that Linkerd would refuse': [{}, made.rsa1024Root.key + made.rsa1024Root.crt, 'identityTrustAnchorsPEM'],
-  'two anchors in the CA keys': [{}, generate().caKeys + generate().caKeys, 'identityTrustAnchorsPEM'],
+  'two anchors in the CA keys': [
+    {},
+    generate({}, { now }).caKeys + generate({}, { now }).caKeys,
+    'identityTrustAnchorsPEM',
+  ],
   'the keys of two anchors of the values': [
     { identityTrustAnchorsPEM: made.root.crt + made.rsaRoot.crt },
     made.root.key + made.rsaRoot.key,
