@@ -60,6 +60,7 @@ export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
   base: [
     'src/base/formats/formats.ts',
     'src/render/linkerd/releases.ts',
+    'src/base/linkerd-names.ts',
     'src/base/options.ts',
     'src/base/yaml/read.ts',
     'src/base/yaml/write.ts',

@@ -37,3 +37,18 @@ export function nest(path: readonly string[], value: unknown): Tree {
 export const distinctBy = <T>(items: readonly T[], key: (item: T) => string): T[] => [
   ...new Map(items.map((item) => [key(item), item])).values(),
 ];
+
+export type Group<T> = [T, ...T[]];
+
+/** Items for which `keyOf` gives undefined are left out. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key | undefined): Map<Key, Group<T>> {
+  const groups = new Map<Key, Group<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,15 +1,7 @@
 // An install's credentials, apart from its other values: where they stand in the values, and where in the cluster.
 import { isEmpty, isTree, nest, type Tree, valueAt } from '../base/tree.js';
-import { ofKind } from '../kubernetes/kinds.js';
-import {
-  coreReference,
-  dataOf,
-  idOf,
-  type Manifest,
-  type Reference,
-  referenceTo,
-  secretText,
-} from '../kubernetes/manifest.js';
+import { ofKind, referenceOf } from '../kubernetes/kinds.js';
+import { dataOf, idOf, type Manifest, type Reference, referenceTo, secretText } from '../kubernetes/manifest.js';
 import { bundleOf, clientFor } from '../kubernetes/webhooks.js';
 import type { Extension } from '../render/engine/chart.js';
 import { CHARTS_WITH_VALUES } from '../render/install/charts.js';
@@ -77,7 +69,7 @@ export function credentialPlacesOf({ values, webhooks, objects, extraIds, namesp
   ];
   const ofWebhooks = webhooks.flatMap((webhook) => {
     const [path, service] = [webhook.path.map(String), { name: webhook.service, namespace: webhook.namespace }];
-    const secret = coreReference('Secret', webhook.secret, webhook.namespace);
+    const secret = referenceOf('Secret', webhook.secret, webhook.namespace);
     const hasBundle = !webhook.externalSecret || webhook.caBundle !== '';
     const caller = hasBundle && manifests.find((object) => clientFor(object, service.name, service.namespace));
     return [

@@ -1,4 +1,5 @@
 // How a live object differs from the rendered one, as `check`, `diff` and `import` all see it.
+import { PROXY_VERSION } from '../base/linkerd-names.js';
 import { certificatesIn, timeText } from '../base/pki/certificate.js';
 import { HIDDEN } from '../base/problems.js';
 import { isTree, isTrue, type Path, type Tree, valueAt } from '../base/tree.js';
@@ -21,7 +22,7 @@ const INJECTED =
 const CERTIFICATE = /(?:^|\.)(?:crtPEM|keyPEM|caBundle|identityTrustAnchorsPEM)$/;
 const IMAGE_TAG = /^(?:\w+\.image\.version|controllerImageVersion)$/;
 /** Nothing reads these, and the images say the same. */
-const VERSION_LABEL = /\.(?:app\.kubernetes\.io\/version|linkerd\.io\/proxy-version|linkerd-crds-chart-version)$/;
+const VERSION_LABELS: readonly unknown[] = ['app.kubernetes.io/version', PROXY_VERSION, 'linkerd-crds-chart-version'];
 
 /** The value that a difference in linkerd-config concerns, such as `proxy.logLevel`. */
 export const valueNamedBy = (object: Reference, { path }: Pick<Difference, 'path'>): string | undefined =>
@@ -55,7 +56,7 @@ function makesNoDifference(difference: Difference, rendered: Manifest, values: T
   // The heartbeat's time of day is arbitrary unless a value sets it.
   if (rendered.metadata.name === 'linkerd-heartbeat' && difference.path === 'spec.schedule')
     return values !== undefined && !values.heartbeatSchedule;
-  return VERSION_LABEL.test(difference.path);
+  return VERSION_LABELS.includes(difference.at.at(-1));
 }
 
 /** Every difference, the cosmetic ones too. `values` are those that it was rendered from. */

@@ -1,9 +1,10 @@
 // When a webhook fails closed: not before it is known to answer, and for as long as the injector's pods are replaced.
 import type { MutatingWebhook } from 'kubernetes-types/admissionregistration/v1.js';
 import { oncePer } from '../base/once.js';
-import { containersOf, isKind, mayAllStop, ROLLING_KINDS, templateOf, WEBHOOK_KINDS } from '../kubernetes/kinds.js';
-import { coreReference, idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
+import { containersOf, isKind, mayAllStop, referenceOf, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
+import { idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
 import { rejectedLabel } from '../kubernetes/selectors.js';
+import { webhooksIn } from '../kubernetes/webhooks.js';
 import { appliedAs, liveOf, placedIn, type Snapshot, type Wanted } from './install.js';
 import { getsNewPods } from './own-restarts.js';
 import type { Operation, Write } from './plan.js';
@@ -31,20 +32,18 @@ export interface Hook {
   readonly stage: string;
 }
 
-const entriesOf = (caller: Manifest | undefined): MutatingWebhook[] =>
-  isKind(caller, ...WEBHOOK_KINDS) ? (caller.webhooks ?? []) : [];
-
 /** The entry of a webhook configuration that calls this Service. */
 export const entryOf = (
   caller: Manifest | undefined,
   { service }: Pick<Hook, 'service'>,
-): MutatingWebhook | undefined => entriesOf(caller).find(({ clientConfig }) => clientConfig?.service?.name === service);
+): MutatingWebhook | undefined =>
+  webhooksIn(caller).find(({ clientConfig }) => clientConfig?.service?.name === service);
 
 export const failsClosed = (caller: Manifest | undefined, hook: Hook): boolean =>
   caller !== undefined && entryOf(caller, hook)?.failurePolicy !== 'Ignore';
 
 const entriesWith = (caller: Manifest, hook: Hook, failurePolicy: FailurePolicy): MutatingWebhook[] =>
-  entriesOf(caller).map((entry) => (entry === entryOf(caller, hook) ? { ...entry, failurePolicy } : entry));
+  webhooksIn(caller).map((entry) => (entry === entryOf(caller, hook) ? { ...entry, failurePolicy } : entry));
 
 export const settingPolicy = (hook: Hook, policy: FailurePolicy): Operation => ({
   verb: 'set-policy',
@@ -63,7 +62,7 @@ export const hooksOf = oncePer(({ stages, objects, webhooks }: Wanted): Hook[] =
   const placed = placedIn(stages);
   return webhooks.flatMap(({ service: name, namespace, secret }) => {
     const service = SERVICES.find((known) => known === name);
-    const front = objects.get(idOf(coreReference('Service', name, namespace)));
+    const front = objects.get(idOf(referenceOf('Service', name, namespace)));
     if (!service || !isKind(front, 'Service')) return [];
     const isServer = (object: Manifest): boolean =>
       isKind(object, ...ROLLING_KINDS) &&
@@ -78,7 +77,7 @@ export const hooksOf = oncePer(({ stages, objects, webhooks }: Wanted): Hook[] =
       service,
       caller: caller.object,
       server: server.object,
-      secret: coreReference('Secret', secret, namespace),
+      secret: referenceOf('Secret', secret, namespace),
       port: ports.find((port) => port.name === target)?.containerPort ?? target,
       stage: (placed.indexOf(caller) > placed.indexOf(server) ? caller : server).stage,
     };

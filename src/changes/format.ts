@@ -1,4 +1,5 @@
 import { HIDDEN, safeLine } from '../base/problems.js';
+import { groupBy } from '../base/tree.js';
 import { nameOf } from '../kubernetes/manifest.js';
 import { valueNamedBy } from './drift.js';
 import { type Addition, type Change, type FieldChange, firstFew, type Kept, type Plan } from './plan.js';
@@ -46,13 +47,9 @@ const isOnlyLabelled = ({ action, fields, restarts }: Change): boolean =>
 
 /** Objects whose labels and annotations alone change, and change alike, share their lines. */
 function changeLines(changes: readonly Change[]): Line[] {
-  const groups = new Map<unknown, Change[]>();
-  for (const change of changes) {
-    const key = isOnlyLabelled(change) ? JSON.stringify(change.fields) : change;
-    groups.set(key, [...(groups.get(key) ?? []), change]);
-  }
+  const groups = groupBy(changes, (change) => (isOnlyLabelled(change) ? JSON.stringify(change.fields) : change));
   return [...groups.values()].flatMap(([change, ...alike]): Line[] => {
-    if (!change || (isOnlyLabelled(change) && change.fields.length === 0)) return [];
+    if (isOnlyLabelled(change) && change.fields.length === 0) return [];
     const others = alike.length > 0 ? ` and ${alike.length} more` : '';
     const purpose = change.restartsToRead ? ` to read ${change.restartsToRead.join(' and ')}` : '';
     return [

@@ -1,6 +1,7 @@
 // What Helm and Linkerd's CLI keep beside an install, with which they could undo ours.
 import type { Problem } from '../base/problems.js';
-import { coreReference, idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
+import { referenceOf } from '../kubernetes/kinds.js';
+import { idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
 import {
   appliedAs,
   type HelmInstall,
@@ -17,7 +18,7 @@ import { phaseOf } from './stage-names.js';
 export const RELEASE_POINTER = 'linkerd-render/helm-release';
 
 export const overridesReference = (namespace: string): Reference =>
-  coreReference('Secret', 'linkerd-config-overrides', namespace);
+  referenceOf('Secret', 'linkerd-config-overrides', namespace);
 
 export interface HelmTakeover {
   /** The objects of the releases that are taken over whole, which the values do not yield. */

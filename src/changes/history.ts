@@ -4,7 +4,8 @@ import { LIMITS } from '../base/limits.js';
 import { refusal, safeLine } from '../base/problems.js';
 import { type Tree, valueAt } from '../base/tree.js';
 import { compare } from '../kubernetes/compare.js';
-import { coreReference, dataOf, type Manifest, nameOf } from '../kubernetes/manifest.js';
+import { referenceOf } from '../kubernetes/kinds.js';
+import { dataOf, type Manifest, nameOf } from '../kubernetes/manifest.js';
 import type { Extension } from '../render/engine/chart.js';
 import { mergeLayers, mergeTrees } from '../render/values/layers/merge.js';
 import { secretPlaces } from '../render/values/schema/resolve.js';
@@ -92,7 +93,7 @@ function textsAt(value: unknown, [step, ...rest]: readonly string[]): string[] {
 
 /** The comparer reads on into the YAML of a ConfigMap, where nothing has a default. */
 const asConfigMap = (values: Tree): Manifest => ({
-  ...coreReference('ConfigMap', 'values'),
+  ...referenceOf('ConfigMap', 'values'),
   data: { values: JSON.stringify(values) },
 });
 

@@ -6,7 +6,7 @@ import { containersOf } from '../kubernetes/kinds.js';
 import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
 import { isLinkerds } from '../workloads/find/proxies.js';
 
-type PodObject = ManifestOf<'Pod'>;
+export type PodObject = ManifestOf<'Pod'>;
 
 /** The anchors are compared as certificates, the ports follow other webhooks' containers, and viz adds the last. */
 const OTHER_VARIABLES = [

@@ -2,8 +2,8 @@
 import { oncePer } from '../base/once.js';
 import type { Problem } from '../base/problems.js';
 import type { Tree } from '../base/tree.js';
-import { mountedBy, ofKind } from '../kubernetes/kinds.js';
-import { coreReference, dataOf, embeddedTree, idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
+import { mountedBy, ofKind, referenceOf } from '../kubernetes/kinds.js';
+import { dataOf, embeddedTree, idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
 import { type CheckedValues, checkValues, type ValidateOptions } from '../render/install/check.js';
 import type { Webhook } from '../render/linkerd/install.js';
 import { renderChecked } from '../render/stages/render.js';
@@ -115,17 +115,16 @@ const selectedObjects = oncePer(({ selected }: Wanted) => byId(manifestsOf(selec
 export const appliedAs = (wanted: Wanted, reference: Reference): Manifest | undefined =>
   selectedObjects(wanted).get(idOf(reference));
 
-export const configReference = (namespace: string): Reference =>
-  coreReference('ConfigMap', 'linkerd-config', namespace);
+export const configReference = (namespace: string): Reference => referenceOf('ConfigMap', 'linkerd-config', namespace);
 
 export const isConfig = (object: Reference): boolean =>
   idOf(object) === idOf(configReference(object.metadata.namespace ?? ''));
 
 export const anchorsReference = (namespace: string): Reference =>
-  coreReference('ConfigMap', 'linkerd-identity-trust-roots', namespace);
+  referenceOf('ConfigMap', 'linkerd-identity-trust-roots', namespace);
 
 export const issuerReference = (namespace: string): Reference =>
-  coreReference('Secret', 'linkerd-identity-issuer', namespace);
+  referenceOf('Secret', 'linkerd-identity-issuer', namespace);
 
 /** What is read here of the values in linkerd-config. Another tool may have written them, so any may be missing. */
 export interface RunningValues extends Tree {

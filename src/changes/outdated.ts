@@ -1,19 +1,20 @@
 // Finds the workloads whose pods are not what the injector would make now, and says why.
+import { COMPONENT, INJECT } from '../base/linkerd-names.js';
 import { boundedCache, oncePer } from '../base/once.js';
 import { type Certificate, parseTime } from '../base/pki/certificate.js';
 import { chainsTo, isSame } from '../base/pki/chain.js';
-import { distinctBy } from '../base/tree.js';
+import { distinctBy, type Group } from '../base/tree.js';
 import { dataChangedAt } from '../kubernetes/managed-fields.js';
-import type { ObjectMeta } from '../kubernetes/manifest.js';
+import { idOf, type ObjectMeta } from '../kubernetes/manifest.js';
 import { checkValues } from '../render/install/check.js';
 import { isConfigKey } from '../workloads/annotations/table.js';
-import { INJECT, wantsProxy } from '../workloads/find/proxies.js';
+import { wantsProxy } from '../workloads/find/proxies.js';
 import { injectorWith } from '../workloads/preview/preview.js';
 import { accept } from './accept.js';
-import { changedSettings, type SettingChange } from './injected.js';
+import { changedSettings, type PodObject, type SettingChange } from './injected.js';
 import { configReference, liveOf, type RunningValues, type Snapshot, valuesIn } from './install.js';
 import { firstFew } from './plan.js';
-import { byWorkload, COMPONENT, type Pod, type PodObject, summarizePod, tagOf } from './pods.js';
+import { byWorkload, type Pod, summarizePod, tagOf } from './pods.js';
 import { type RunningProxy, type Trust, trustOf } from './trust.js';
 import type { Workload } from './workloads.js';
 
@@ -23,7 +24,7 @@ export interface Mesh extends Pick<Snapshot, 'objects' | 'templates' | 'identity
   readonly namespace: string;
   readonly pods: readonly Pod[];
   readonly namespaces: ReadonlyMap<string, ObjectMeta>;
-  /** By the name that `Pod.workload` gives. */
+  /** By `idOf`. */
   readonly workloads: ReadonlyMap<string, Workload>;
 }
 
@@ -34,27 +35,27 @@ export interface Reason {
 }
 
 export interface Outdated {
-  readonly pods: readonly [Pod, ...Pod[]];
+  readonly pods: Group<Pod>;
   readonly reasons: readonly Reason[];
 }
 
 const UNWANTED: Reason = { kind: 'unwanted-proxy', message: 'has a proxy that it no longer asks for' };
 
 /** The pod that the injector would make in place of a running one. */
-type Successor = (pod: Pod) => Pod | undefined;
+type Reinjector = (pod: Pod) => Pod | undefined;
 
-function successorIn({ namespace, namespaces, workloads }: Mesh, running: RunningValues): Successor {
+function reinjectorIn({ namespace, namespaces, workloads }: Mesh, running: RunningValues): Reinjector {
   const { values } = accept({ ...running, namespace }, {});
   const admit = injectorWith(checkValues(values, { stages: [], needsCredentials: false }));
-  const successors = boundedCache<Pod | undefined>(1000);
+  const injected = boundedCache<Pod | undefined>(1000);
   return (pod) => {
     // A pod's own annotations hold those that it once inherited from its Namespace, so its template's come first.
-    const annotations = workloads.get(pod.workload)?.annotations ?? pod.annotations;
+    const annotations = workloads.get(idOf(pod.workload))?.annotations ?? pod.annotations;
     const home = namespaces.get(pod.namespace);
     if (!wantsProxy(annotations[INJECT] || home?.annotations?.[INJECT])) return undefined;
     const metadata = { name: 'pod', namespace: pod.namespace, labels: pod.labels, annotations };
     const created = { apiVersion: 'v1', kind: 'Pod', metadata, spec: pod.ownSpec };
-    return successors(JSON.stringify(created), () => summarizePod(admit(created, home) as PodObject)[0]);
+    return injected(JSON.stringify(created), () => summarizePod(admit(created, home) as PodObject)[0]);
   };
 }
 
@@ -113,7 +114,7 @@ export function outdatedIn(mesh: Mesh, now?: Date): Outdated[] {
   const config = liveOf(mesh, configReference(mesh.namespace));
   const running = valuesIn(config) ?? {};
   const valuesStoredAt = config ? dataChangedAt(config) : 0;
-  const successorOf = successorIn(mesh, running);
+  const reinjected = reinjectorIn(mesh, running);
   const trust = trustOf(mesh, mesh.namespace);
   const reasonsOfProxy = trust && trustReasons(trust, now);
   const ofTrust = new Map(trust?.proxies?.map((proxy) => [proxy.pod, reasonsOfProxy?.(proxy)]));
@@ -131,11 +132,10 @@ export function outdatedIn(mesh: Mesh, now?: Date): Outdated[] {
     return ofVersion.length > 0 ? ofVersion : settingReasons(pod, next, valuesStoredAt);
   }
 
-  return [...byWorkload([...mesh.pods, ...(mesh.templates ?? [])]).values()].flatMap((pods) => {
-    const [first, ...others] = pods as [Pod, ...Pod[]];
-    const next = successorOf(first);
+  return byWorkload([...mesh.pods, ...(mesh.templates ?? [])]).flatMap((pods) => {
+    const next = reinjected(pods[0]);
     const all = pods.flatMap((pod) => [...injectorReasons(pod, next), ...(ofTrust.get(pod) ?? [])]);
     const reasons = distinctBy(all, ({ kind }) => kind);
-    return reasons.length > 0 ? [{ pods: [first, ...others], reasons }] : [];
+    return reasons.length > 0 ? [{ pods, reasons }] : [];
   });
 }

@@ -1,8 +1,9 @@
 // The install's own workloads that need new pods, because something that they read only at their start is to change.
+import { COMPONENT } from '../base/linkerd-names.js';
 import { oncePer } from '../base/once.js';
 import { chainsTo } from '../base/pki/chain.js';
-import { containersOf, isKind, ofKind, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
-import { coreReference, idOf, type Manifest, nameOf, type Reference } from '../kubernetes/manifest.js';
+import { containersOf, isKind, ofKind, referenceOf, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
+import { idOf, type Manifest, nameOf, type Reference } from '../kubernetes/manifest.js';
 import { LINK_SECRET_TYPE, linkOf } from './credential-places.js';
 import { differencesOf, driftOf, isInjected, restartsFor, valueNamedBy } from './drift.js';
 import {
@@ -17,7 +18,7 @@ import {
   type Wanted,
 } from './install.js';
 import { type Change, changeOf, type Part, patchingMetadata, type Write } from './plan.js';
-import { COMPONENT, selectorOf } from './pods.js';
+import { selectorOf } from './pods.js';
 import { withStoredDigest } from './transitions.js';
 import { anchorsIn, issuerIn, nextTrustOf } from './trust.js';
 import { RESTART_DUE, restartGoals } from './workloads.js';
@@ -43,8 +44,8 @@ function podSources(workload: Manifest): Reference[] {
   const environments = containers.flatMap(({ envFrom = [] }) => envFrom);
   const singleFiles = containers.flatMap(({ volumeMounts = [] }) => volumeMounts.filter(({ subPath }) => subPath));
   const volumes = (template?.spec?.volumes ?? []).filter((one) => singleFiles.some(({ name }) => name === one.name));
-  const named = (kind: string, names: (string | undefined)[]): Reference[] =>
-    [...new Set(names)].flatMap((name) => (name ? coreReference(kind, name, workload.metadata.namespace) : []));
+  const named = (kind: 'ConfigMap' | 'Secret', names: (string | undefined)[]): Reference[] =>
+    [...new Set(names)].flatMap((name) => (name ? referenceOf(kind, name, workload.metadata.namespace) : []));
   return [
     ...named('ConfigMap', [
       ...variables.map(({ configMapKeyRef }) => configMapKeyRef?.name),

@@ -1,5 +1,6 @@
 // What belongs to an install: what `apply` has marked, and what Linkerd's charts are known to yield.
 import { sha256 } from '../base/digest.js';
+import { COMPONENT, CREATED_BY, EXTENSION } from '../base/linkerd-names.js';
 import { boundedCache } from '../base/once.js';
 import { distinctBy, type Tree } from '../base/tree.js';
 import { conditionOf, isKind } from '../kubernetes/kinds.js';
@@ -16,7 +17,6 @@ import { phaseOf } from './stage-names.js';
 export const STAGE_LABEL = 'linkerd-render/stage';
 /** A digest of the object's identity, a dot, and a digest of what was applied. A copy under another name fails the first. */
 export const APPLIED = 'linkerd-render/applied';
-const CREATED_BY = 'linkerd.io/created-by';
 
 const digestOf = (text: string): string => sha256(text).slice(0, 16);
 
@@ -87,15 +87,15 @@ interface KnownChart {
 }
 
 export const KNOWN_CHARTS: readonly KnownChart[] = [
-  { label: ['linkerd.io/control-plane-component', 'identity'], values: (namespace) => ({ namespace }) },
+  { label: [COMPONENT, 'identity'], values: (namespace) => ({ namespace }) },
   { label: ['linkerd.io/cni-resource', 'true'], values: (namespace) => ({ cniEnabled: true, cni: { namespace } }) },
   {
-    label: ['linkerd.io/extension', 'viz'],
+    label: [EXTENSION, 'viz'],
     values: (namespace) => ({ viz: { enabled: true, namespace, prometheus: { persistence: { size: '1Gi' } } } }),
   },
-  { label: ['linkerd.io/extension', 'jaeger'], values: (namespace) => ({ jaeger: { enabled: true, namespace } }) },
+  { label: [EXTENSION, 'jaeger'], values: (namespace) => ({ jaeger: { enabled: true, namespace } }) },
   {
-    label: ['linkerd.io/extension', 'multicluster'],
+    label: [EXTENSION, 'multicluster'],
     values: (namespace) => ({ multicluster: { enabled: true, namespace } }),
   },
 ];
@@ -152,7 +152,7 @@ export function stageInCharts(live: Manifest, catalog: readonly Placed[]): strin
   const entry = catalog.find(({ object }) => idOf(object) === idOf(live));
   if (entry) return bearsLabelsOf(entry.object, live) ? entry.stage : undefined;
   const isOfLink =
-    live.metadata.labels?.['linkerd.io/extension'] === 'multicluster' && OF_A_LINK[live.kind]?.test(live.metadata.name);
+    live.metadata.labels?.[EXTENSION] === 'multicluster' && OF_A_LINK[live.kind]?.test(live.metadata.name);
   return isOfLink ? 'multicluster-components' : undefined;
 }
 

@@ -1,12 +1,19 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
-import { conditionOf, containersOf, isKind, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
-import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
-import { type Manifest, nameOf } from '../kubernetes/manifest.js';
+import {
+  COMPONENT,
+  CREATED_BY,
+  INJECT,
+  NETWORK_VALIDATOR,
+  PROXY,
+  PROXY_INIT,
+  TRUST_ROOT,
+} from '../base/linkerd-names.js';
+import { type Group, groupBy } from '../base/tree.js';
+import { conditionOf, containersOf, isKind, referenceOf, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
+import { idOf, type Manifest, nameOf, type Reference, referenceTo } from '../kubernetes/manifest.js';
 import { isConfigKey } from '../workloads/annotations/table.js';
-import { CREATED_BY, INJECT, isKnownToInjector, isLinkerds, TRUST_ROOT } from '../workloads/find/proxies.js';
-import { proxySettingsOf } from './injected.js';
-
-export type PodObject = ManifestOf<'Pod'>;
+import { isKnownToInjector, isLinkerds } from '../workloads/find/proxies.js';
+import { type PodObject, proxySettingsOf } from './injected.js';
 
 interface Proxy {
   readonly image: string;
@@ -28,9 +35,8 @@ export interface Pod {
   /** As namespace/name. */
   readonly name: string;
   readonly namespace: string;
-  /** What made it, such as `Deployment shop/web`, or else the pod itself. */
-  readonly workload: string;
-  readonly owner: { readonly kind: string; readonly name: string };
+  /** What made it, such as a Deployment, or else the pod itself. */
+  readonly workload: Reference;
   readonly createdAt?: string;
   readonly labels: Readonly<Record<string, string>>;
   /** Of its annotations and of its spec without the proxy, what the injector and lint go by. */
@@ -53,9 +59,6 @@ export interface Pod {
   readonly hasInitContainer: boolean;
 }
 
-export const COMPONENT = 'linkerd.io/control-plane-component';
-const VALIDATOR = 'linkerd-network-validator';
-
 function troubleOf(pod: PodObject): string | undefined {
   if (conditionOf(pod, 'Ready')?.status === 'True') return undefined;
   const scheduled = conditionOf(pod, 'PodScheduled');
@@ -71,8 +74,8 @@ function troubleOf(pod: PodObject): string | undefined {
 }
 
 function validatorOf(pod: PodObject): Pod['validator'] {
-  if (!pod.spec?.initContainers?.some(({ name }) => name === VALIDATOR)) return undefined;
-  const status = pod.status?.initContainerStatuses?.find(({ name }) => name === VALIDATOR);
+  if (!pod.spec?.initContainers?.some(({ name }) => name === NETWORK_VALIDATOR)) return undefined;
+  const status = pod.status?.initContainerStatuses?.find(({ name }) => name === NETWORK_VALIDATOR);
   const ended = status?.state?.terminated ?? status?.lastState?.terminated;
   if (!ended) return 'pending';
   return ended.exitCode === 0 ? 'passed' : 'failed';
@@ -81,7 +84,7 @@ function validatorOf(pod: PodObject): Pod['validator'] {
 /** A container that started again has read its anchors again, and has a new certificate. */
 function proxyStartOf({ metadata, status }: PodObject): string | undefined {
   const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
-  const started = statuses.find(({ name }) => name === 'linkerd-proxy')?.state?.running?.startedAt;
+  const started = statuses.find(({ name }) => name === PROXY)?.state?.running?.startedAt;
   return started ?? (status?.phase === 'Running' ? metadata.creationTimestamp : undefined);
 }
 
@@ -95,16 +98,18 @@ const HASH_LABELS = [
 ] as const;
 
 /** Controllers name what they make after themselves, which saves reading every ReplicaSet and Job. */
-function ownerOf({ metadata: { name: own, labels = {}, ownerReferences = [] } }: PodObject): Pod['owner'] {
+function ownerOf({ metadata: { name: own, namespace, labels = {}, ownerReferences = [] } }: PodObject): Reference {
   const owner = ownerReferences.find(({ controller }) => controller) ?? ownerReferences[0];
   // The kubelet's own pods are owned by their Node.
-  const { kind, name } = owner && owner.kind !== 'Node' ? owner : { kind: 'Pod', name: own };
+  if (!owner || owner.kind === 'Node') return referenceOf('Pod', own, namespace);
+  const { apiVersion, kind, name } = owner;
   for (const [maker, label] of kind === 'ReplicaSet' ? HASH_LABELS : []) {
     const hash = `-${labels[label]}`;
-    if (name.endsWith(hash)) return { kind: maker, name: name.slice(0, -hash.length) };
+    if (name.endsWith(hash)) return referenceOf(maker, name.slice(0, -hash.length), namespace);
   }
-  if (kind === 'Job' && OF_A_CRON_JOB.test(name)) return { kind: 'CronJob', name: name.replace(OF_A_CRON_JOB, '') };
-  return { kind, name };
+  if (kind === 'Job' && OF_A_CRON_JOB.test(name))
+    return referenceOf('CronJob', name.replace(OF_A_CRON_JOB, ''), namespace);
+  return { apiVersion, kind, metadata: { name, namespace } };
 }
 
 export const meshAnnotations = (annotations: Record<string, string> = {}): Record<string, string> =>
@@ -151,14 +156,12 @@ export function summarizePod(pod: PodObject): Pod[] {
   const { metadata, spec, status } = pod;
   if (metadata.deletionTimestamp || status?.phase === 'Succeeded' || status?.phase === 'Failed') return [];
   const containers = containersOf(pod);
-  const proxy = containers.find(({ name }) => name === 'linkerd-proxy');
-  const owner = ownerOf(pod);
+  const proxy = containers.find(({ name }) => name === PROXY);
   return [
     {
       name: `${metadata.namespace}/${metadata.name}`,
       namespace: metadata.namespace ?? '',
-      workload: `${owner.kind} ${metadata.namespace}/${owner.name}`,
-      owner,
+      workload: ownerOf(pod),
       createdAt: metadata.creationTimestamp,
       labels: metadata.labels ?? {},
       annotations: meshAnnotations(metadata.annotations),
@@ -180,7 +183,7 @@ export function summarizePod(pod: PodObject): Pod[] {
         settings: proxySettingsOf(pod),
       },
       validator: validatorOf(pod),
-      hasInitContainer: containers.some(({ name }) => name === 'linkerd-init'),
+      hasInitContainer: containers.some(({ name }) => name === PROXY_INIT),
     },
   ];
 }
@@ -194,8 +197,7 @@ export function summarizeTemplate(workload: Manifest): Pod[] {
     pod.proxy
       ? {
           ...pod,
-          workload: nameOf(workload),
-          owner: { kind: workload.kind, name },
+          workload: referenceTo(workload),
           proxy: { ...pod.proxy, isManual: true },
         }
       : [],
@@ -204,13 +206,11 @@ export function summarizeTemplate(workload: Manifest): Pod[] {
 
 /** A pod's workload, as a message about its proxy names it. */
 export const workloadText = ({ workload, proxy }: Pod): string =>
-  proxy?.isManual ? `${workload} (injected by hand)` : workload;
+  nameOf(workload) + (proxy?.isManual ? ' (injected by hand)' : '');
 
-export function byWorkload(pods: readonly Pod[]): Map<string, Pod[]> {
-  const workloads = new Map<string, Pod[]>();
-  for (const pod of pods) (workloads.get(pod.workload) ?? workloads.set(pod.workload, []).get(pod.workload))?.push(pod);
-  return workloads;
-}
+export const byWorkload = (pods: readonly Pod[]): Group<Pod>[] => [
+  ...groupBy(pods, ({ workload }) => idOf(workload)).values(),
+];
 
 export const RENEW_PROXIES = 'Run linkerd-render restart. Inject again, and apply, those that were injected by hand.';
 
@@ -233,14 +233,10 @@ export const tagOf = (image: string): string | undefined => /^[^@]*:([^:/@]+)(?:
 const versionIn = (image: string): string | undefined =>
   /:([^:/@]*(?:edge-\d|(?<![\d.])2\.\d\d\b)[^:/@]*)(?:@|$)/.exec(image)?.[1];
 
+/** A new pod of the control plane that never became ready has served nobody. */
+const runningVersionOf = ({ proxy, trouble, labels }: Pod): string | undefined =>
+  proxy?.startedAt && !(trouble && labels[COMPONENT]) ? versionIn(proxy.image) : undefined;
+
 /** The pods whose proxies run, by their version. The control plane's have proxies of its own version. */
-export function runningVersions({ pods }: { readonly pods?: readonly Pod[] | 'forbidden' }): Map<string, Pod[]> {
-  const versions = new Map<string, Pod[]>();
-  for (const pod of typeof pods === 'object' ? pods : []) {
-    // A new pod of the control plane that never became ready has served nobody.
-    const runs = pod.proxy?.startedAt && !(pod.trouble && pod.labels[COMPONENT]);
-    const version = runs && versionIn(pod.proxy?.image ?? '');
-    if (version) (versions.get(version) ?? versions.set(version, []).get(version))?.push(pod);
-  }
-  return versions;
-}
+export const runningVersions = ({ pods }: { readonly pods?: readonly Pod[] | 'forbidden' }): Map<string, Pod[]> =>
+  groupBy(typeof pods === 'object' ? pods : [], runningVersionOf);

@@ -1,7 +1,8 @@
 // Which of the objects that the values no longer yield are deleted, and why the others are kept.
+import { POD_SECURITY } from '../base/linkerd-names.js';
 import { type Forms, oneOf } from '../base/options.js';
 import { CALLER_KINDS, isKind, templateOf, WORKLOAD_KINDS } from '../kubernetes/kinds.js';
-import { ADOPT, ENFORCE, keysOwned, ourFields } from '../kubernetes/managed-fields.js';
+import { ADOPT, keysOwned, ourFields } from '../kubernetes/managed-fields.js';
 import { idOf, type Manifest, nameOf, type Reference, referenceTo } from '../kubernetes/manifest.js';
 import { isStamp } from '../kubernetes/normalize.js';
 import { holdsSecretData } from '../kubernetes/private-keys.js';
@@ -104,7 +105,7 @@ function handingBack({ stage, object }: Placed): { write: Write; change: Change 
     return Object.fromEntries([...given, ...marks].map((key) => [key, null]));
   };
   const level = object.metadata.annotations?.[FORMER_LEVEL];
-  const labels = { ...without('labels', STAGE_LABEL), ...(level && { [ENFORCE]: level }) };
+  const labels = { ...without('labels', STAGE_LABEL), ...(level && { [POD_SECURITY]: level }) };
   const annotations = without('annotations', APPLIED, FORMER_LEVEL, ...(isKind(object, 'Namespace') ? [ADOPT] : []));
   const fields = Object.entries(labels)
     .filter(([key]) => !isStamp(key, false))

@@ -1,4 +1,5 @@
 // The two sides of a change where there is no cluster: two renders, or a tree's old files and its new ones.
+import { COMPONENT } from '../base/linkerd-names.js';
 import { checkOptions } from '../base/options.js';
 import { refusal } from '../base/problems.js';
 import { idOf, type Manifest } from '../kubernetes/manifest.js';
@@ -18,7 +19,6 @@ import {
 } from './install.js';
 import { marked } from './ownership.js';
 import type { Plan } from './plan.js';
-import { COMPONENT } from './pods.js';
 import { PRUNE_FORMS } from './prune.js';
 
 /** The objects of a render as the install that is wanted. */

@@ -1,9 +1,11 @@
 // Which outdated workloads a restart is for, and in what order. It is a pure function of the mesh.
+import { COMPONENT } from '../base/linkerd-names.js';
 import { safeLine } from '../base/problems.js';
+import { idOf } from '../kubernetes/manifest.js';
 import { targetText } from './format.js';
 import { type Mesh, type Outdated, outdatedIn, type Reason } from './outdated.js';
 import type { Plan } from './plan.js';
-import { COMPONENT, type Pod } from './pods.js';
+import type { Pod } from './pods.js';
 import type { Workload } from './workloads.js';
 
 export interface OutdatedWorkload {
@@ -45,7 +47,7 @@ function whyLeft({ pods, reasons }: Outdated, workload: Workload | undefined): s
     return 'Its proxy is written in its manifest. Inject it again, and apply it.';
   if (workload) return workload.hindrance;
   return (
-    OF_OTHER_KINDS[pods[0].owner.kind] ?? 'Its controller has no rolling restart. Delete its pods when it suits you.'
+    OF_OTHER_KINDS[pods[0].workload.kind] ?? 'Its controller has no rolling restart. Delete its pods when it suits you.'
   );
 }
 
@@ -76,8 +78,9 @@ export function planRestarts(mesh: Mesh, now?: Date, namespaces?: readonly strin
     .filter(({ pods: [{ namespace }] }) => namespaces?.includes(namespace) ?? true)
     .map((outdated) => {
       const [pod] = outdated.pods;
-      const workload = mesh.workloads.get(pod.workload);
-      const entry = { kind: pod.owner.kind, namespace: pod.namespace, name: pod.owner.name, reasons: outdated.reasons };
+      const workload = mesh.workloads.get(idOf(pod.workload));
+      const { kind, metadata } = pod.workload;
+      const entry = { kind, namespace: pod.namespace, name: metadata.name, reasons: outdated.reasons };
       return {
         entry,
         workload: workload && { ...workload, pod },

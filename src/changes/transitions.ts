@@ -1,8 +1,8 @@
 // How an object gets from its live state to its rendered one, where one write in its stage would do harm.
+import { POD_SECURITY } from '../base/linkerd-names.js';
 import { nest, type Tree } from '../base/tree.js';
 import { writeYaml } from '../base/yaml/write.js';
 import { isKind, mountedBy, ofKind, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
-import { ENFORCE } from '../kubernetes/managed-fields.js';
 import { idOf, type Manifest, type Reference } from '../kubernetes/manifest.js';
 import { chooseRelease } from '../render/linkerd/releases.js';
 import { mergeTrees } from '../render/values/layers/merge.js';
@@ -35,17 +35,17 @@ const LEVELS = ['privileged', 'baseline', 'restricted'];
 const SETTINGS = 'linkerd-render/settings';
 
 export const strictnessOf = ({ metadata }: Manifest): number =>
-  LEVELS.indexOf(metadata.labels?.[ENFORCE] ?? 'privileged');
+  LEVELS.indexOf(metadata.labels?.[POD_SECURITY] ?? 'privileged');
 
 /** A Namespace must admit linkerd-init for as long as any pod may get one: it is opened first, and closed last. */
 export function podSecurity(rendered: Manifest, live: Manifest, before: Snapshot, after: Wanted): Transition {
-  const { [ENFORCE]: level = null, ...labels } = rendered.metadata.labels ?? {};
+  const { [POD_SECURITY]: level = null, ...labels } = rendered.metadata.labels ?? {};
   if (strictnessOf(rendered) < strictnessOf(live))
-    return { first: [patchingMetadata(live, { labels: { [ENFORCE]: level } })] };
+    return { first: [patchingMetadata(live, { labels: { [POD_SECURITY]: level } })] };
   const { running, next } = configValues(before, after);
   if (strictnessOf(rendered) === strictnessOf(live) || !running) return {};
-  const present = live.metadata.labels?.[ENFORCE];
-  if (present) labels[ENFORCE] = present;
+  const present = live.metadata.labels?.[POD_SECURITY];
+  if (present) labels[POD_SECURITY] = present;
   const staysWithoutCni = usesCni(after) && !running.cniEnabled && !next;
   return {
     interim: { ...rendered, metadata: { ...rendered.metadata, labels } },
@@ -60,7 +60,7 @@ export function openingLeftovers(leftovers: readonly Placed[], before: Snapshot,
   if (usesCni(after) || !configValues(before, after).running?.cniEnabled) return [];
   return leftovers
     .filter(({ object }) => isKind(object, 'Namespace') && strictnessOf(object) > 0)
-    .map(({ object }) => patchingMetadata(object, { labels: { [ENFORCE]: 'privileged' } }));
+    .map(({ object }) => patchingMetadata(object, { labels: { [POD_SECURITY]: 'privileged' } }));
 }
 
 export const hasInitImage = ({ linkerdVersion = '' }: RunningValues): boolean =>

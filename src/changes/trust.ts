@@ -1,6 +1,7 @@
 // Who trusts what in a mesh, and which changes of anchors or issuer would leave proxies that refuse one another.
 import { sha256 } from '../base/digest.js';
 import { parseDuration } from '../base/formats/units.js';
+import { COMPONENT } from '../base/linkerd-names.js';
 import { boundedCache, oncePer } from '../base/once.js';
 import { type Certificate, certificatesIn, DAY, parseTime, timeText } from '../base/pki/certificate.js';
 import { chainsTo, isSame } from '../base/pki/chain.js';
@@ -22,7 +23,7 @@ import {
   type Wanted,
 } from './install.js';
 import { firstFew } from './plan.js';
-import { COMPONENT, type Pod, RENEW_PROXIES, workloadText } from './pods.js';
+import { type Pod, RENEW_PROXIES, workloadText } from './pods.js';
 
 export interface RunningProxy {
   readonly pod: Pod;

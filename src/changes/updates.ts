@@ -1,15 +1,9 @@
 // All that is done to one rendered object, and the dry runs that try it first.
+import { POD_SECURITY } from '../base/linkerd-names.js';
 import type { Path, Tree } from '../base/tree.js';
 import type { Difference } from '../kubernetes/compare.js';
 import { CALLER_KINDS, isKind } from '../kubernetes/kinds.js';
-import {
-  ADOPT,
-  dropsRollingUpdate,
-  ENFORCE,
-  installersOf,
-  isAdopted,
-  takenOver,
-} from '../kubernetes/managed-fields.js';
+import { ADOPT, dropsRollingUpdate, installersOf, isAdopted, takenOver } from '../kubernetes/managed-fields.js';
 import { idOf, type Manifest, referenceTo } from '../kubernetes/manifest.js';
 import { caInjectionOf } from '../kubernetes/webhooks.js';
 import { differencesOf, restartsFor, shown } from './drift.js';
@@ -68,7 +62,7 @@ function takeoverOf(target: Manifest, live: Manifest, stage: string): Write[] {
   const annotations = {
     // If the run ends after this, the next must not take the object for one that is as we applied it.
     ...(markedStage(live) && marksFor(live, stage).annotations),
-    ...(isUsers && { [ADOPT]: 'true', [FORMER_LEVEL]: live.metadata.labels?.[ENFORCE] }),
+    ...(isUsers && { [ADOPT]: 'true', [FORMER_LEVEL]: live.metadata.labels?.[POD_SECURITY] }),
   };
   return [patchingMetadata(live, { uid: live.metadata.uid, managedFields, annotations })];
 }

@@ -1,8 +1,8 @@
 // The API server must trust the old and the new certificate of a webhook for as long as any pod may serve either.
 import type { WebhookClientConfig } from 'kubernetes-types/admissionregistration/v1.js';
-import { isKind, ofKind } from '../kubernetes/kinds.js';
+import { isKind, ofKind, referenceOf } from '../kubernetes/kinds.js';
 import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
-import { coreReference, idOf, type Manifest, nameOf, type Reference } from '../kubernetes/manifest.js';
+import { idOf, type Manifest, nameOf, type Reference } from '../kubernetes/manifest.js';
 import {
   bundleFor,
   bundleOf,
@@ -27,7 +27,7 @@ import { drainingOf, mountersOf, type Transition } from './transitions.js';
 const secretOf = ({ webhooks }: Wanted, { service: called }: WebhookClientConfig): Reference | undefined =>
   webhooks
     .filter(({ service, namespace }) => service === called?.name && namespace === called.namespace)
-    .map(({ secret, namespace }) => coreReference('Secret', secret, namespace))[0];
+    .map(({ secret, namespace }) => referenceOf('Secret', secret, namespace))[0];
 
 const secretsOf = (after: Wanted, clients: readonly WebhookClientConfig[]): Reference[] =>
   clients.flatMap((client) => secretOf(after, client) ?? []);
@@ -88,7 +88,7 @@ function signerOf(
   const { kind = 'Issuer', name } = spec.issuerRef;
   const issuer = objects.get(idOf({ apiVersion, kind, metadata: { name, namespace } }));
   return isKind(issuer, 'Issuer') && issuer.spec.ca
-    ? coreReference('Secret', issuer.spec.ca.secretName, namespace)
+    ? referenceOf('Secret', issuer.spec.ca.secretName, namespace)
     : undefined;
 }
 

@@ -2,14 +2,12 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { timeText } from '../base/pki/certificate.js';
 import { isKind, mayAllStop, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
-import { type Manifest, type Reference, referenceTo, typeOf } from '../kubernetes/manifest.js';
+import { type Manifest, type Reference, referenceTo } from '../kubernetes/manifest.js';
 import type { Goal, Write } from './plan.js';
 import { meshAnnotations, selectorOf } from './pods.js';
 
 /** On a workload, from before the change that it must read until its restart, so that a killed run forgets nothing. */
 export const RESTART_DUE = 'linkerd-render/restart-due';
-
-export const ROLLOUTS = typeOf('argoproj.io/v1alpha1', 'Rollout');
 
 /** What is read here of a Rollout of Argo's. One that refers to a Deployment has no template of its own. */
 interface Rollout extends Manifest {
@@ -23,7 +21,7 @@ interface Rollout extends Manifest {
   readonly status?: { readonly restartedAt?: string; readonly availableReplicas?: number };
 }
 
-const isRollout = (object: Reference): object is Rollout => object.kind === ROLLOUTS.kind;
+const isRollout = (object: Reference): object is Rollout => object.kind === 'Rollout';
 
 /** What is kept of a workload that a restart may give new pods. */
 export interface Workload {

@@ -1,9 +1,9 @@
 import { gunzipSync } from 'node:zlib';
 import { valueAt } from '../base/tree.js';
-import { coreReference, type Manifest, type Reference, typeOf } from '../kubernetes/manifest.js';
+import { type Manifest, type Reference, referenceTo } from '../kubernetes/manifest.js';
 import { manifestsIn } from '../render/stages/documents.js';
 import type { Cluster } from './cluster.js';
-import { listAll } from './survey.js';
+import { listAll, readable } from './survey.js';
 
 /** One release, as Helm 3 and Helm 4 record it. */
 export interface HelmRelease {
@@ -44,11 +44,11 @@ interface Recorded {
 /** A record is at most 1 MiB packed, and charts shrink to about a tenth. */
 const LARGEST_RECORD = 64 * 1024 * 1024;
 
-function revisionIn(kind: string, { metadata, data }: Manifest): Revision[] {
-  const { owner, name, version, status } = metadata.labels ?? {};
-  const encoded = valueAt(data, ['release']);
+function revisionIn(stored: Manifest): Revision[] {
+  const { owner, name, version, status } = stored.metadata.labels ?? {};
+  const encoded = valueAt(stored.data, ['release']);
   if (owner !== 'helm' || name === undefined || typeof encoded !== 'string') return [];
-  const record = coreReference(kind, metadata.name, metadata.namespace);
+  const record = referenceTo(stored);
   return [{ record, release: name, number: Number(version), isDeployed: status === 'deployed', encoded }];
 }
 
@@ -82,11 +82,8 @@ export function helmNamespacesOf(objects: readonly Reference[]): string[] {
 /** Every release that is recorded in these namespaces, at its newest revision that was deployed. */
 export async function readHelmReleases(cluster: Cluster, namespaces: readonly string[]): Promise<HelmReleases> {
   const found: HelmReleases = { releases: [], forbidden: [], unreadable: [] };
-  const list = (kind: string, namespace: string): Promise<Revision[] | 'forbidden'> =>
-    listAll(cluster, typeOf('v1', kind), (item: Manifest) => revisionIn(kind, item), {
-      namespace,
-      labelSelector: 'owner=helm',
-    });
+  const list = (kind: 'Secret' | 'ConfigMap', namespace: string): Promise<Revision[] | 'forbidden'> =>
+    listAll(cluster, kind, revisionIn, { namespace, labelSelector: 'owner=helm' });
   const lists = await Promise.all(
     // Helm keeps its records in ConfigMaps under HELM_DRIVER=configmap.
     namespaces.map((namespace) => Promise.all([list('Secret', namespace), list('ConfigMap', namespace)])),
@@ -94,7 +91,7 @@ export async function readHelmReleases(cluster: Cluster, namespaces: readonly st
   for (const [index, [secrets, configMaps]] of lists.entries()) {
     if (secrets === 'forbidden') found.forbidden.push(namespaces[index] as string);
     const revisions = [secrets, configMaps]
-      .flatMap((listed) => (listed === 'forbidden' ? [] : listed))
+      .flatMap(readable)
       .sort((a, b) => Number(a.isDeployed) - Number(b.isDeployed) || a.number - b.number);
     for (const [release, current] of new Map(revisions.map((revision) => [revision.release, revision]))) {
       const records = revisions.filter((revision) => revision.release === release).map(({ record }) => record);

@@ -4,17 +4,15 @@ import { attempt, refusal } from '../base/problems.js';
 import type { Tree } from '../base/tree.js';
 import { credentialsAt } from '../changes/credential-places.js';
 import { type Applied, numberOf, recordIn, type Run, RUN_LABEL, type RunRecord } from '../changes/history.js';
-import { type Manifest, typeOf } from '../kubernetes/manifest.js';
+import type { Manifest } from '../kubernetes/manifest.js';
 import { type Cluster, markingFailures } from './cluster.js';
 import { controlPlaneNamespace, LOCATE_FORMS, type LocateOptions } from './mesh.js';
-import { listAll, type Survey, surveyOf } from './survey.js';
+import { listAll, readable, type Survey, surveyOf } from './survey.js';
 
 /** The records' Secrets, the oldest first. */
 export async function listRecords(cluster: Cluster, namespace: string): Promise<Manifest[] | 'forbidden'> {
-  const type = typeOf('v1', 'Secret');
-  const ifRecord = (item: Manifest): Manifest[] =>
-    item.type === RUN_LABEL && numberOf(item) > 0 ? [{ ...item, apiVersion: type.apiVersion, kind: type.kind }] : [];
-  const secrets = await listAll(cluster, type, ifRecord, { namespace, labelSelector: RUN_LABEL });
+  const ifRecord = (item: Manifest): Manifest[] => (item.type === RUN_LABEL && numberOf(item) > 0 ? [item] : []);
+  const secrets = await listAll(cluster, 'Secret', ifRecord, { namespace, labelSelector: RUN_LABEL });
   return secrets === 'forbidden' ? secrets : secrets.sort((one, other) => numberOf(one) - numberOf(other));
 }
 
@@ -28,7 +26,7 @@ export async function readRecords(cluster: Cluster, namespace: string): Promise<
 
 /** Those of the records that can be read. */
 export const readableIn = (secrets: Manifest[] | 'forbidden'): RunRecord[] =>
-  secrets === 'forbidden' ? [] : secrets.flatMap((secret) => attempt([], () => [recordIn(secret)]));
+  readable(secrets).flatMap((secret) => attempt([], () => [recordIn(secret)]));
 
 /** The credentials that the cluster holds now, as a layer for the values of a run. */
 export const currentCredentials = async (survey: Survey, { credentials }: Applied): Promise<Tree> =>

@@ -16,7 +16,7 @@ import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
 import { groupOf, idOf, type Manifest, type Reference, type ResourceType, typeOf } from '../kubernetes/manifest.js';
 import { holdsSecretData } from '../kubernetes/private-keys.js';
 import { ClusterError } from './cluster.js';
-import { listAll, type Survey } from './survey.js';
+import { listAll, readable, type Survey } from './survey.js';
 
 export interface Search {
   readonly survey: Survey;
@@ -47,7 +47,7 @@ async function headsOf(
   type: ResourceType,
   scope: { namespace?: string; labelSelector?: string },
 ): Promise<Listed> {
-  const headOf = ({ metadata }: Manifest): Manifest[] => [{ apiVersion: type.apiVersion, kind: type.kind, metadata }];
+  const headOf = ({ apiVersion, kind, metadata }: Manifest): Manifest[] => [{ apiVersion, kind, metadata }];
   try {
     return await listAll(cluster, type, headOf, { ...scope, metadataOnly: true });
   } catch (error) {
@@ -65,8 +65,8 @@ async function labelled(survey: Survey, type: ResourceType, namespaces: readonly
   const lists = await Promise.all(
     namespaces.map((namespace) => headsOf(survey, type, { namespace, labelSelector: STAGE_LABEL })),
   );
-  const readable = lists.filter((list) => typeof list !== 'string');
-  return readable.length > 0 ? readable.flat() : 'forbidden';
+  const read = lists.filter((list) => typeof list !== 'string');
+  return read.length > 0 ? read.flat() : 'forbidden';
 }
 
 function typesToSearch(served: ResourceType[], known: readonly Manifest[]): ResourceType[] {
@@ -79,9 +79,9 @@ function typesToSearch(served: ResourceType[], known: readonly Manifest[]): Reso
 async function installedCharts({ cluster }: Survey): Promise<Tree[]> {
   const keys = [...new Set(KNOWN_CHARTS.map(({ label }) => label[0]))];
   const lists = keys.map((labelSelector) =>
-    listAll(cluster, typeOf('v1', 'ServiceAccount'), ({ metadata }: Manifest) => [metadata], { labelSelector }),
+    listAll(cluster, 'ServiceAccount', ({ metadata }) => [metadata], { labelSelector }),
   );
-  const accounts = (await Promise.all(lists)).flatMap((list) => (list === 'forbidden' ? [] : list));
+  const accounts = (await Promise.all(lists)).flatMap(readable);
   return KNOWN_CHARTS.flatMap(({ label: [key, value], values }) => {
     const namespace = accounts.find(({ labels }) => labels?.[key] === value)?.namespace;
     return namespace === undefined ? [] : [values(namespace)];

@@ -1,12 +1,14 @@
 // Reads a running mesh without its values: where its control plane is, and the pods and workloads in it.
+import { COMPONENT } from '../base/linkerd-names.js';
 import { type Forms, isText } from '../base/options.js';
 import { refusal } from '../base/problems.js';
 import { configReference, isConfig } from '../changes/install.js';
 import type { Mesh } from '../changes/outdated.js';
-import { COMPONENT, type Pod } from '../changes/pods.js';
-import { ROLLOUTS, summarizeWorkload, type Workload } from '../changes/workloads.js';
-import { coreReference, type Manifest, nameOf, type ObjectMeta, typeOf } from '../kubernetes/manifest.js';
-import { listAll, readIdentityRevisions, readTrustObjects, type Survey } from './survey.js';
+import type { Pod } from '../changes/pods.js';
+import { summarizeWorkload, type Workload } from '../changes/workloads.js';
+import { referenceOf } from '../kubernetes/kinds.js';
+import { idOf, type Manifest, nameOf, type ObjectMeta } from '../kubernetes/manifest.js';
+import { listAll, readable, readIdentityRevisions, readTrustObjects, type Survey } from './survey.js';
 
 export interface LocateOptions {
   /** The control plane's namespace. Default: wherever `linkerd-config` is, or else `linkerd`. */
@@ -18,10 +20,8 @@ export const LOCATE_FORMS: Forms<LocateOptions> = { linkerdNamespace: ["a namesp
 /** One who may not search the cluster for linkerd-config gets the usual namespace. */
 export async function controlPlaneNamespace({ cluster }: Survey, given?: string): Promise<string> {
   if (given !== undefined) return given;
-  const type = typeOf('v1', 'ConfigMap');
-  const homeOf = ({ metadata }: Manifest): string[] =>
-    isConfig({ ...type, metadata }) ? [metadata.namespace ?? ''] : [];
-  const homes = await listAll(cluster, type, homeOf, { labelSelector: COMPONENT, metadataOnly: true });
+  const homeOf = (item: Manifest): string[] => (isConfig(item) ? [item.metadata.namespace ?? ''] : []);
+  const homes = await listAll(cluster, 'ConfigMap', homeOf, { labelSelector: COMPONENT, metadataOnly: true });
   if (homes === 'forbidden' || homes.length === 0) return 'linkerd';
   if (homes.length === 1) return homes[0] as string;
   throw refusal(`There is a linkerd-config in each of ${homes.join(', ')}. Name the namespace of the one that runs.`);
@@ -43,13 +43,13 @@ async function readRollouts(
   pods: readonly Pod[],
   namespace?: string,
 ): Promise<Workload[] | 'forbidden'> {
-  if (!pods.some(({ owner }) => owner.kind === ROLLOUTS.kind)) return [];
-  return listAll(cluster, ROLLOUTS, (item: Manifest) => summarizeWorkload({ ...item, ...ROLLOUTS }), { namespace });
+  if (!pods.some(({ workload }) => workload.kind === 'Rollout')) return [];
+  return listAll(cluster, 'Rollout', summarizeWorkload, { namespace });
 }
 
 async function readNamespaces(survey: Survey, name?: string): Promise<ObjectMeta[] | 'forbidden'> {
   if (name === undefined) return survey.namespaces();
-  const found = await survey.get(coreReference('Namespace', name));
+  const found = await survey.get(referenceOf('Namespace', name));
   if (found === 'missing') throw refusal(`There is no namespace ${name}.`, { code: 'cluster' });
   return found === 'forbidden' ? found : [found.metadata];
 }
@@ -67,12 +67,11 @@ async function readPart(survey: Survey, name?: string): Promise<Part> {
     readNamespaces(survey, name),
     survey.workloads(name),
   ]);
-  const readable = <Item>(list: Item[] | 'forbidden'): Item[] => (list === 'forbidden' ? [] : list);
   const rollouts = await readRollouts(survey, readable(pods), name);
   const kinds = [
     ...(pods === 'forbidden' ? ['pod'] : []),
     ...forbidden,
-    ...(rollouts === 'forbidden' ? [ROLLOUTS.kind] : []),
+    ...(rollouts === 'forbidden' ? ['Rollout'] : []),
   ];
   return {
     pods: readable(pods),
@@ -105,10 +104,10 @@ export async function readMesh(
     namespace,
     objects,
     identityRevisions,
-    pods: [...parts.flatMap(({ pods }) => pods), ...(controlPlane === 'forbidden' ? [] : controlPlane)],
+    pods: [...parts.flatMap(({ pods }) => pods), ...readable<Pod>(controlPlane)],
     templates: parts.flatMap(({ templates }) => templates),
     namespaces: new Map(parts.flatMap(({ namespaces }) => namespaces.map((one) => [one.name, one]))),
-    workloads: new Map(parts.flatMap(({ workloads }) => workloads.map((one) => [nameOf(one.reference), one]))),
+    workloads: new Map(parts.flatMap(({ workloads }) => workloads.map((one) => [idOf(one.reference), one]))),
   };
   return { mesh, withheld };
 }

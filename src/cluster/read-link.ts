@@ -5,8 +5,9 @@ import { writeYaml } from '../base/yaml/write.js';
 import { configReference, valuesIn } from '../changes/install.js';
 import type { FleetCluster } from '../gitops/fleet/fields.js';
 import type { LinkEnd } from '../gitops/fleet/links.js';
+import { referenceOf } from '../kubernetes/kinds.js';
 import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
-import { coreReference, dataOf, type Manifest, nameOf, type Reference, secretText } from '../kubernetes/manifest.js';
+import { dataOf, type Manifest, nameOf, type Reference, secretText } from '../kubernetes/manifest.js';
 import type { Cluster } from './cluster.js';
 
 /** The cluster whose Services are to be mirrored. Its values say where in it to look. */
@@ -30,7 +31,7 @@ async function read({ cluster, name }: LinkTarget, reference: Reference): Promis
 
 async function readGateway(target: LinkTarget): Promise<Tree> {
   const { name, multicluster, gatewayAddress } = target;
-  const reference = coreReference('Service', multicluster.gateway.name, multicluster.namespace);
+  const reference = referenceOf('Service', multicluster.gateway.name, multicluster.namespace);
   const { metadata, spec, status } = (await read(target, reference)) as ManifestOf<'Service'>;
   const balanced = status?.loadBalancer?.ingress?.flatMap(({ ip, hostname }) => ip || hostname || []);
   const address = gatewayAddress ?? balanced?.join(',');
@@ -69,7 +70,7 @@ export async function readKubeconfig(target: LinkTarget, reader: string): Promis
   const { remoteAccounts, namespace } = multicluster;
   const account = remoteAccounts.find((one) => `-${one}`.endsWith(`-${reader}`)) ?? remoteAccounts[0];
   if (!account) throw refuse(`${name} has no account for other clusters. Set multicluster.remoteMirrorServiceAccount.`);
-  const secret = await read(target, coreReference('Secret', `${account}-token`, namespace));
+  const secret = await read(target, referenceOf('Secret', `${account}-token`, namespace));
   const [token, authority] = [secretText(secret, 'token'), dataOf(secret, 'ca.crt')];
   if (!token || !authority) throw refuse(`Kubernetes has not yet filled ${nameOf(secret)} in ${name}. Try again.`);
   const server = apiServer ?? (await cluster.target?.())?.server;

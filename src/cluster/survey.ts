@@ -1,9 +1,10 @@
+import { COMPONENT } from '../base/linkerd-names.js';
 import { once } from '../base/once.js';
 import { anchorsReference, configReference, issuerReference, type Snapshot, type Unread } from '../changes/install.js';
 import { isDeadApiService } from '../changes/ownership.js';
-import { COMPONENT, type Pod, type PodObject, summarizePod, summarizeTemplate } from '../changes/pods.js';
+import { type Pod, summarizePod, summarizeTemplate } from '../changes/pods.js';
 import { summarizeWorkload, type Workload } from '../changes/workloads.js';
-import { ROLLING_KINDS } from '../kubernetes/kinds.js';
+import { API_VERSIONS, type ObjectOf, type ReadKind, ROLLING_KINDS } from '../kubernetes/kinds.js';
 import {
   idOf,
   type Manifest,
@@ -19,6 +20,14 @@ import type { Action, Cluster, ListOptions, Page, ServedType } from './cluster.j
 const PAGE_SIZE = 250;
 const MOST_RESTARTS = 2;
 
+/** A kind by its name, or any other in full. */
+type Listable = ReadKind | ResourceType;
+
+const typeFor = (kind: Listable): ResourceType => (typeof kind === 'string' ? typeOf(API_VERSIONS[kind], kind) : kind);
+
+/** Takes a list that the user may not read for an empty one. */
+export const readable = <Item>(list: Item[] | 'forbidden'): Item[] => (list === 'forbidden' ? [] : list);
+
 export interface Workloads {
   readonly restartable: Workload[];
   /** The pods that hand-injected workloads would start. */
@@ -32,7 +41,10 @@ export interface Survey {
   readonly get: (reference: Reference) => Promise<Manifest | Unread>;
   may(action: Action): Promise<boolean>;
   /** Keeps only what `summarize` gives for each item. A kind that is not served has no items. */
-  list<Item, Summary>(type: ResourceType, summarize: (item: Item) => Summary[]): Promise<Summary[] | 'forbidden'>;
+  list<Kind extends Listable, Summary>(
+    kind: Kind,
+    summarize: (item: ObjectOf<Kind>) => Summary[],
+  ): Promise<Summary[] | 'forbidden'>;
   /** The pods of a namespace, or of the whole cluster. */
   pods(namespace?: string): Promise<Pod[] | 'forbidden'>;
   /** The workloads of a namespace, or of the whole cluster. */
@@ -70,13 +82,17 @@ function batched<Key, Value>(loadAll: (keys: Key[]) => Promise<Value[]>): (key: 
 }
 
 /** What `summarize` gives for each item of a list, page by page until there is `enough`. A kind that is not served has none. */
-export async function listAll<Item, Summary>(
+export async function listAll<Kind extends Listable, Summary>(
   cluster: Cluster,
-  type: ResourceType,
-  summarize: (item: Item) => Summary[],
+  kind: Kind,
+  summarize: (item: ObjectOf<Kind>) => Summary[],
   scope: Pick<ListOptions, 'namespace' | 'labelSelector' | 'fieldSelector' | 'metadataOnly'> = {},
   enough = Infinity,
 ): Promise<Summary[] | 'forbidden'> {
+  const type = typeFor(kind);
+  // The items of a built-in kind do not state their type.
+  const typed = (item: object): ObjectOf<Kind> =>
+    ({ ...item, apiVersion: type.apiVersion, kind: type.kind }) as ObjectOf<Kind>;
   let pages: Summary[][] = [];
   let next: string | undefined;
   for (let restarts = 0; ; ) {
@@ -92,27 +108,25 @@ export async function listAll<Item, Summary>(
     if (page === 'forbidden') return page;
     if (page === 'missing') return [];
     // An empty list of metadata has null for its items.
-    pages.push(((page.items ?? []) as Item[]).flatMap((item) => summarize(item)));
+    pages.push((page.items ?? []).flatMap((item) => summarize(typed(item))));
     next = page.metadata?.continue;
     if (!next || pages.reduce((count, { length }) => count + length, 0) >= enough) return pages.flat();
   }
 }
 
 /** The workloads that may start a pod long after they were written. */
-const TEMPLATED = [...ROLLING_KINDS.map((kind) => typeOf('apps/v1', kind)), typeOf('batch/v1', 'CronJob')];
+const TEMPLATED = [...ROLLING_KINDS, 'CronJob'] as const;
 
 async function readWorkloads(cluster: Cluster, namespace?: string): Promise<Workloads> {
   const summarize = (workload: Manifest): Omit<Workloads, 'forbidden'>[] => [
     { restartable: summarizeWorkload(workload), templates: summarizeTemplate(workload) },
   ];
-  const lists = await Promise.all(
-    TEMPLATED.map((type) => listAll(cluster, type, (item: Manifest) => summarize({ ...item, ...type }), { namespace })),
-  );
-  const found = lists.flatMap((list) => (list === 'forbidden' ? [] : list));
+  const lists = await Promise.all(TEMPLATED.map((kind) => listAll(cluster, kind, summarize, { namespace })));
+  const found = lists.flatMap(readable);
   return {
     restartable: found.flatMap(({ restartable }) => restartable),
     templates: found.flatMap(({ templates }) => templates),
-    forbidden: TEMPLATED.filter((_, index) => lists[index] === 'forbidden').map(({ kind }) => kind),
+    forbidden: TEMPLATED.filter((_, index) => lists[index] === 'forbidden'),
   };
 }
 
@@ -123,8 +137,7 @@ export function surveyOf(cluster: Cluster): Survey {
     async (namespace) => {
       wantsAllPods ||= namespace === undefined;
       const all = namespace !== undefined && wantsAllPods ? await pods() : 'forbidden';
-      if (all === 'forbidden')
-        return listAll<PodObject, Pod>(cluster, typeOf('v1', 'Pod'), summarizePod, { namespace });
+      if (all === 'forbidden') return listAll(cluster, 'Pod', summarizePod, { namespace });
       return all.filter((pod) => pod.namespace === namespace);
     },
   );
@@ -134,15 +147,13 @@ export function surveyOf(cluster: Cluster): Survey {
   return {
     get: remembered(idOf, batched(getAll)),
     may: remembered<Action, Promise<boolean>>(JSON.stringify, batched(mayAll)),
-    list: (type, summarize) => listAll(cluster, type, summarize),
+    list: (kind, summarize) => listAll(cluster, kind, summarize),
     pods,
     workloads: remembered(
       (namespace: string | undefined) => namespace ?? '',
       (namespace) => readWorkloads(cluster, namespace),
     ),
-    namespaces: once(() =>
-      listAll(cluster, typeOf('v1', 'Namespace'), ({ metadata }: Manifest) => [metadata], { metadataOnly: true }),
-    ),
+    namespaces: once(() => listAll(cluster, 'Namespace', ({ metadata }) => [metadata], { metadataOnly: true })),
     types: once(async () => (await cluster.types?.()) ?? []),
     cluster,
   };
@@ -150,11 +161,9 @@ export function surveyOf(cluster: Cluster): Survey {
 
 /** The Deployment linkerd-identity's ReplicaSets, which show its earlier settings. */
 export async function readIdentityRevisions({ cluster }: Survey, namespace: string): Promise<Manifest[]> {
-  const ofIdentity = (item: Manifest): Manifest[] =>
-    item.metadata.labels?.[COMPONENT] === 'identity' ? [{ ...item, apiVersion: 'apps/v1', kind: 'ReplicaSet' }] : [];
+  const ofIdentity = (item: Manifest): Manifest[] => (item.metadata.labels?.[COMPONENT] === 'identity' ? [item] : []);
   const scope = { namespace, labelSelector: `${COMPONENT}=identity` };
-  const revisions = await listAll(cluster, typeOf('apps/v1', 'ReplicaSet'), ofIdentity, scope);
-  return revisions === 'forbidden' ? [] : revisions;
+  return readable(await listAll(cluster, 'ReplicaSet', ofIdentity, scope));
 }
 
 /** Every pod and hand-injected template, and identity's earlier settings. */
@@ -170,11 +179,8 @@ export async function readProxies(
   return { pods, templates, identityRevisions };
 }
 
-export async function readDeadApiServices(survey: Survey): Promise<Manifest[]> {
-  const type = typeOf('apiregistration.k8s.io/v1', 'APIService');
-  const all = await survey.list(type, (item: Manifest) => [{ ...item, apiVersion: type.apiVersion, kind: type.kind }]);
-  return all === 'forbidden' ? [] : all.filter(isDeadApiService);
-}
+export const readDeadApiServices = async (survey: Survey): Promise<Manifest[]> =>
+  readable(await survey.list('APIService', (item) => (isDeadApiService(item) ? [item] : [])));
 
 /** The objects that say who trusts what. */
 export async function readTrustObjects(survey: Survey, namespace: string): Promise<Pick<Snapshot, 'objects'>> {

@@ -1,7 +1,8 @@
 // What a run would do to a tree, or through it to a cluster, that the values alone do not show.
 import type { Problem } from '../base/problems.js';
 import { inOrder, isSelected } from '../changes/stage-names.js';
-import { coreReference, idOf, nameOf } from '../kubernetes/manifest.js';
+import { referenceOf } from '../kubernetes/kinds.js';
+import { idOf, nameOf } from '../kubernetes/manifest.js';
 import { manifestsIn } from '../render/stages/documents.js';
 import { isNeverPruned, isPrunedOnRequest, mustOutliveStage, SYNC_WAVE } from '../render/stages/gitops-marks.js';
 import { documentIn, error, folderProblem, warning } from './changes.js';
@@ -93,7 +94,7 @@ function strandedObjects(rewrite: Rewrite): Problem[] {
 function pruningNotes(rewrite: Rewrite): Problem[] {
   const names = new Set(objectFiles(rewrite.after).map(baseName));
   const { flux, syncWaves, omittedSecrets } = rewrite.source;
-  const omitted = new Set(omittedSecrets.map(({ name, namespace }) => idOf(coreReference('Secret', name, namespace))));
+  const omitted = new Set(omittedSecrets.map(({ name, namespace }) => idOf(referenceOf('Secret', name, namespace))));
   const left: string[] = [];
   const unguarded: string[] = [];
   for (const file of leaving(rewrite)) {

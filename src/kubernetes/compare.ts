@@ -46,7 +46,8 @@ const OPTIONAL =
 const OPEN_MAP = /^(?:labels|annotations|data|binaryData|matchLabels|nodeSelector|selector)$/;
 const UNORDERED =
   /^(?:rules|subjects|verbs|resources|resourceNames|apiGroups|apiVersions|operations|matchExpressions|tolerations|required|enum|shortNames|categories)$/;
-const QUANTITY = /\.(?:limits|requests|hard|overhead|capacity)[.[]|\.(?:sizeLimit|divisor|averageValue|target\.value)$/;
+const MAPS_OF_QUANTITIES = ['limits', 'requests', 'hard', 'overhead', 'capacity'];
+const QUANTITIES = ['sizeLimit', 'divisor', 'averageValue'];
 const WORDING = ['description', 'deprecationWarning'];
 const JSON_FLAG = /^(-[\w-]+=)(\{.*\})$/s;
 /** The managers of a cluster's own controllers, and of cert-manager's. What they fill in is nobody's change. */
@@ -199,10 +200,16 @@ function isSameText(rendered: string, live: string, place: Place): boolean {
   return ours[1] === theirs[1] && differences(one, other, { ...place, owners: undefined }).length === 0;
 }
 
+function isQuantity({ at, key, isInText }: Place): boolean {
+  const map = String(at.at(-2));
+  if (isInText || OPEN_MAP.test(map)) return false;
+  return MAPS_OF_QUANTITIES.includes(map) || QUANTITIES.includes(key) || (map === 'target' && key === 'value');
+}
+
 function scalarDifferences(rendered: unknown, live: unknown, place: Place): Difference[] {
   const { at, key, object, isInText } = place;
   const texts = [rendered, live].map(String);
-  const [one, other] = QUANTITY.test(place.path) && !isInText ? texts.map(parseQuantity) : [];
+  const [one, other] = isQuantity(place) ? texts.map(parseQuantity) : [];
   // The API server rewrites a quantity in its own form.
   if (one !== undefined && one === other) return [];
   const isData = at[0] === 'data' && !isInText;

@@ -1,10 +1,63 @@
 // Typed access to objects: `isKind` and `ofKind` tell the compiler an object's fields, so a misspelt one does not build.
-import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import type { Container, Endpoints, Event, Node, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { distinctBy, valueAt } from '../base/tree.js';
 import type { ManifestKinds, ManifestOf } from './manifest-kinds.js';
-import { coreReference, groupOf, idOf, type Manifest, type Reference } from './manifest.js';
+import { groupOf, idOf, type Manifest, type Reference } from './manifest.js';
 
 export type KnownKind = keyof ManifestKinds;
+
+/** The version at which each kind is read from a cluster. */
+export const API_VERSIONS = {
+  APIService: 'apiregistration.k8s.io/v1',
+  AuthorizationPolicy: 'policy.linkerd.io/v1alpha1',
+  Certificate: 'cert-manager.io/v1',
+  ClusterRole: 'rbac.authorization.k8s.io/v1',
+  ClusterRoleBinding: 'rbac.authorization.k8s.io/v1',
+  ConfigMap: 'v1',
+  CronJob: 'batch/v1',
+  CustomResourceDefinition: 'apiextensions.k8s.io/v1',
+  DaemonSet: 'apps/v1',
+  Deployment: 'apps/v1',
+  Endpoints: 'v1',
+  Event: 'v1',
+  Lease: 'coordination.k8s.io/v1',
+  Link: 'multicluster.linkerd.io/v1alpha3',
+  MutatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
+  Namespace: 'v1',
+  Node: 'v1',
+  PersistentVolumeClaim: 'v1',
+  Pod: 'v1',
+  PodDisruptionBudget: 'policy/v1',
+  ReplicaSet: 'apps/v1',
+  Rollout: 'argoproj.io/v1alpha1',
+  Secret: 'v1',
+  Service: 'v1',
+  ServiceAccount: 'v1',
+  ServiceCIDR: 'networking.k8s.io/v1',
+  StatefulSet: 'apps/v1',
+  ValidatingAdmissionPolicy: 'admissionregistration.k8s.io/v1',
+  ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
+} as const;
+
+export type ReadKind = keyof typeof API_VERSIONS;
+
+/** The fields of the kinds that are read, and that no stage holds. */
+interface LiveKinds {
+  Endpoints: Endpoints;
+  Event: Event;
+  Node: Node;
+  ServiceCIDR: { spec?: { cidrs?: string[] } };
+}
+
+export type ObjectOf<Kind> = Kind extends KnownKind
+  ? ManifestOf<Kind>
+  : Manifest & (Kind extends keyof LiveKinds ? LiveKinds[Kind] : unknown);
+
+export const referenceOf = (kind: ReadKind, name: string, namespace?: string): Reference => ({
+  apiVersion: API_VERSIONS[kind],
+  kind,
+  metadata: { name, namespace },
+});
 
 export interface WorkloadKind {
   readonly group: string;
@@ -80,8 +133,8 @@ export function mountedBy(workloads: readonly Manifest[]): Reference[] {
   const mounted = workloads.flatMap((workload) => {
     const { namespace } = workload.metadata;
     return (templateOf(workload)?.spec?.volumes ?? []).flatMap(({ secret, configMap }) => [
-      ...(secret?.secretName && !secret.optional ? [coreReference('Secret', secret.secretName, namespace)] : []),
-      ...(configMap?.name && !configMap.optional ? [coreReference('ConfigMap', configMap.name, namespace)] : []),
+      ...(secret?.secretName && !secret.optional ? [referenceOf('Secret', secret.secretName, namespace)] : []),
+      ...(configMap?.name && !configMap.optional ? [referenceOf('ConfigMap', configMap.name, namespace)] : []),
     ]);
   });
   return distinctBy(mounted, idOf);

@@ -9,7 +9,6 @@ import type { Manifest } from './manifest.js';
 export const MANAGER = 'linkerd-render';
 /** On an object that is the user's own. We write to it, but remove no field of theirs, and never delete it. */
 export const ADOPT = 'linkerd-render/adopt';
-export const ENFORCE = 'pod-security.kubernetes.io/enforce';
 
 /** Kubernetes' FieldsV1: `f:NAME` is a field, `k:KEYS` an item of a keyed list, and `{}` is owned whole. */
 export interface FieldSet {

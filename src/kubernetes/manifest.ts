@@ -46,13 +46,6 @@ export const referenceTo = ({ apiVersion, kind, metadata: { name, namespace } }:
   metadata: { name, namespace },
 });
 
-/** A reference to an object of the core API group. */
-export const coreReference = (kind: string, name: string, namespace?: string): Reference => ({
-  apiVersion: 'v1',
-  kind,
-  metadata: { name, namespace },
-});
-
 /** A kind, with the name that it has in URLs and RBAC rules. */
 export interface ResourceType {
   readonly apiVersion: string;

@@ -1,18 +1,18 @@
 // Webhook configurations and APIServices: the callers, which tell the API server whom to call and whom to trust.
-import type { WebhookClientConfig } from 'kubernetes-types/admissionregistration/v1.js';
+import type { MutatingWebhook, WebhookClientConfig } from 'kubernetes-types/admissionregistration/v1.js';
 import { certificatesIn } from '../base/pki/certificate.js';
 import { chainsTo } from '../base/pki/chain.js';
 import { canonicalPem, pemBlocks, pemText } from '../base/pki/pem.js';
 import type { Tree } from '../base/tree.js';
-import { isKind, WEBHOOK_KINDS } from './kinds.js';
-import { coreReference, fromBase64, type Manifest, type Reference, secretText } from './manifest.js';
+import { isKind, referenceOf, WEBHOOK_KINDS } from './kinds.js';
+import { fromBase64, type Manifest, type Reference, secretText } from './manifest.js';
 
-const hooksOf = (object: Manifest): { readonly clientConfig: WebhookClientConfig }[] =>
-  isKind(object, ...WEBHOOK_KINDS) ? (object.webhooks ?? []) : [];
+export const webhooksIn = (caller: Manifest | undefined): MutatingWebhook[] =>
+  isKind(caller, ...WEBHOOK_KINDS) ? (caller.webhooks ?? []) : [];
 
 /** The parts of a caller that name a server and hold its caBundle. Any other object has none. */
 export const clientsOf = (object: Manifest): WebhookClientConfig[] =>
-  (isKind(object, 'APIService') ? [object.spec] : hooksOf(object).map(({ clientConfig }) => clientConfig)).filter(
+  (isKind(object, 'APIService') ? [object.spec] : webhooksIn(object).map(({ clientConfig }) => clientConfig)).filter(
     Boolean,
   );
 
@@ -45,12 +45,12 @@ export function widenedFields(caller: Manifest, more: (client: WebhookClientConf
   };
   return isKind(caller, 'APIService')
     ? { spec: widened(caller.spec) }
-    : { webhooks: hooksOf(caller).map((hook) => ({ ...hook, clientConfig: widened(hook.clientConfig) })) };
+    : { webhooks: webhooksIn(caller).map((hook) => ({ ...hook, clientConfig: widened(hook.clientConfig) })) };
 }
 
 export const failingOpen = (caller: Manifest): Manifest => ({
   ...caller,
-  webhooks: hooksOf(caller).map((hook) => ({ ...hook, failurePolicy: 'Ignore' })),
+  webhooks: webhooksIn(caller).map((hook) => ({ ...hook, failurePolicy: 'Ignore' })),
 });
 
 /** The annotation that asks cert-manager to fill in a caller's bundles. */
@@ -59,9 +59,7 @@ export const caInjectionOf = ({ metadata }: Manifest): string | undefined =>
 
 /** The Secret that an object has cert-manager write, if it is a Certificate. */
 export const writtenBy = (object: Manifest): Reference | undefined =>
-  isKind(object, 'Certificate')
-    ? coreReference('Secret', object.spec?.secretName, object.metadata.namespace)
-    : undefined;
+  isKind(object, 'Certificate') ? referenceOf('Secret', object.spec?.secretName, object.metadata.namespace) : undefined;
 
 /** Whether cert-manager has filled a Secret. */
 export const isIssued = (secret: Manifest | undefined): boolean =>

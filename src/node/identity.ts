@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { connect, type DetailedPeerCertificate } from 'node:tls';
 import { isDnsName } from '../base/formats/names.js';
+import { CONTROL_PLANE_NAMESPACE, PROXY } from '../base/linkerd-names.js';
 import { checkOptions, type Form, type Forms, isText, listOf } from '../base/options.js';
 import { type Certificate, certificatesIn, isValidAt, timeText, validityRemark } from '../base/pki/certificate.js';
 import { chainsTo } from '../base/pki/chain.js';
@@ -11,9 +12,9 @@ import { anchorsReference } from '../changes/install.js';
 import { anchorsIn } from '../changes/trust.js';
 import { WAIT_FORMS } from '../cluster/check/run.js';
 import { ClusterError } from '../cluster/cluster.js';
-import { containersOf, isKind } from '../kubernetes/kinds.js';
+import { containersOf, isKind, referenceOf } from '../kubernetes/kinds.js';
 import type { ManifestOf } from '../kubernetes/manifest-kinds.js';
-import { coreReference, type Manifest, nameOf } from '../kubernetes/manifest.js';
+import { type Manifest, nameOf } from '../kubernetes/manifest.js';
 import { failureOf } from './kubectl-proxy.js';
 import { connectionFlags, contextNamespace, DEFAULT_TIMEOUT, kubectlCluster, type KubectlOptions } from './kubectl.js';
 
@@ -56,7 +57,7 @@ const FORMS: Forms<IdentityOptions> = {
 
 /** The proxy answers with its own certificate only to one who asks for its name. */
 function endpointOf(pod: ManifestOf<'Pod'>): { port: number; servername: string; anchors: string } {
-  const proxy = containersOf(pod).find(({ name }) => name === 'linkerd-proxy');
+  const proxy = containersOf(pod).find(({ name }) => name === PROXY);
   const port = proxy?.ports?.find(({ name }) => name === 'linkerd-admin')?.containerPort;
   if (!proxy || !port) throw refusal(`${nameOf(pod)} has no Linkerd proxy.`, { code: 'workload' });
   if (pod.status?.phase !== 'Running') throw refusal(`${nameOf(pod)} is not running.`, { code: 'workload' });
@@ -132,7 +133,7 @@ export async function proxyIdentity(pod: string, options: IdentityOptions = {}):
     .reverse();
   if (!isDnsName(name) || more.length > 0)
     throw refusal(`${pod} is not the name of a pod.`, { code: 'invalid-option' });
-  const reference = coreReference('Pod', name, named ?? options.namespace ?? (await contextNamespace(options)));
+  const reference = referenceOf('Pod', name, named ?? options.namespace ?? (await contextNamespace(options)));
   const cluster = kubectlCluster(options);
   const [found] = await cluster.get([reference]);
   if (typeof found !== 'object' || !isKind(found, 'Pod')) {
@@ -143,7 +144,7 @@ export async function proxyIdentity(pod: string, options: IdentityOptions = {}):
   const { port, servername, anchors } = endpointOf(found);
   const [chain, [roots]] = await Promise.all([
     presentedBy(found, port, servername, options),
-    cluster.get([anchorsReference(found.metadata.labels?.['linkerd.io/control-plane-ns'] ?? 'linkerd')]),
+    cluster.get([anchorsReference(found.metadata.labels?.[CONTROL_PLANE_NAMESPACE] ?? 'linkerd')]),
   ]);
   const [leaf, ...issuers] = chain;
   if (!leaf) throw new ClusterError(`The proxy of ${nameOf(found)} served a certificate that cannot be read.`);

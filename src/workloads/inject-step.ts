@@ -1,3 +1,4 @@
+import { COMPONENT, INJECT } from '../base/linkerd-names.js';
 import type { Problem } from '../base/problems.js';
 import { isTree, type Tree, valueAt } from '../base/tree.js';
 import { NEWEST, type Release } from '../render/linkerd/releases.js';
@@ -42,10 +43,8 @@ import {
   withChanges,
 } from './find/pod.js';
 import {
-  CONTROL_PLANE_COMPONENT,
   hasControlPlaneProxy,
   hasProxy,
-  INJECT,
   isOtherProxy,
   type Obstacle,
   obstaclesIn,
@@ -147,9 +146,9 @@ function refuseObstacle(subject: Subject, { path, reason }: Obstacle): void {
 }
 
 function refuseControlPlane(subject: Subject, { path, labels }: Pod): void {
-  if (!Object.hasOwn(labels, CONTROL_PLANE_COMPONENT)) return;
+  if (!Object.hasOwn(labels, COMPONENT)) return;
   subject.refuse(
-    [...path, 'metadata', 'labels', CONTROL_PLANE_COMPONENT],
+    [...path, 'metadata', 'labels', COMPONENT],
     'It is part of the control plane, which the injector passes over. Leave it out, or use manual mode.',
   );
 }

@@ -1,3 +1,11 @@
+import {
+  CONTROL_PLANE_NAMESPACE,
+  CREATED_BY,
+  INJECT,
+  PROXY_VERSION,
+  TRUST_ROOT,
+  WORKLOAD_NAMESPACE,
+} from '../base/linkerd-names.js';
 import { type Tree, valueAt } from '../base/tree.js';
 import { isSame } from '../base/yaml/changes.js';
 import { deepestNode } from '../base/yaml/nodes.js';
@@ -14,19 +22,7 @@ import {
   withChanges,
   withoutEmptyMaps,
 } from './find/pod.js';
-import {
-  CONTROL_PLANE_NAMESPACE,
-  CREATED_BY,
-  hasControlPlaneProxy,
-  hasProxy,
-  INJECT,
-  PROXY_VERSION,
-  selectedLabels,
-  TRUST_ROOT,
-  wantsProxy,
-  withoutProxy,
-  WORKLOAD_NAMESPACE,
-} from './find/proxies.js';
+import { hasControlPlaneProxy, hasProxy, selectedLabels, wantsProxy, withoutProxy } from './find/proxies.js';
 import { type Origin, type Outcome, skipped, type Subject } from './find/subject.js';
 
 const NOT_INJECTED = 'It has no proxy, and no annotation that asks for one.';

@@ -118,6 +118,20 @@ test("the control plane's pods are outdated by other anchors, and not by a later
   assert.equal(await reasons(), [{ kind: 'anchors', message: 'started before the trust anchors last changed' }]);
 });
 
+test("a StatefulSet is not restarted for the pods of another project's StatefulSet of the same name", async () => {
+  const restartsFor = async (apiVersion) => {
+    const cluster = installed({});
+    const metadata = { annotations: MESHED, ownerReferences: [{ apiVersion, kind: 'StatefulSet', name: 'db' }] };
+    cluster.add(object('Pod', 'db-0', 'shop', { metadata, spec: APP }));
+    const template = { metadata: { annotations: MESHED }, spec: APP };
+    cluster.add(object('StatefulSet', 'db', 'shop', { apiVersion: 'apps/v1', spec: { template } }));
+    const { restarts, leftAlone } = await planRestart(cluster);
+    return [restarts.length, leftAlone.length];
+  };
+  assert.equal(await restartsFor('apps/v1'), [1, 0]);
+  assert.equal(await restartsFor('apps.kruise.io/v1beta1'), [0, 1]);
+});
+
 test('a pod that the webhook is never called for is not restarted to get a proxy', async () => {
   const cluster = installed({});
   for (const [name, labels] of [

@@ -124,7 +124,9 @@ test('a webhook is tried with the first stage after which it can answer', async 
 const APP = { name: 'app', image: 'app' };
 const PROXY = { name: 'linkerd-proxy', image: 'proxy:edge-26.8.3' };
 function pod(name, { wish, owner, labels, annotations, phase = 'Running', ...spec } = {}) {
-  const ownerReferences = owner && [{ kind: owner[0], name: owner[1], controller: true }];
+  const ownerReferences = owner && [
+    { apiVersion: owner[2] ?? 'apps/v1', kind: owner[0], name: owner[1], controller: true },
+  ];
   return object('Pod', name, 'shop', {
     metadata: { labels, ownerReferences, annotations: { ...annotations, ...(wish && { [INJECT]: wish }) } },
     spec: { containers: [APP], ...spec },
@@ -146,8 +148,8 @@ table('injected', {
   ],
   'other workloads': [
     inMeshed(
-      pod('a', { owner: ['Job', 'report-29981234'] }),
-      pod('b', { owner: ['Job', 'backup-20270101'] }),
+      pod('a', { owner: ['Job', 'report-29981234', 'batch/v1'] }),
+      pod('b', { owner: ['Job', 'backup-20270101', 'batch/v1'] }),
       pod('c', { owner: ['StatefulSet', 'db'] }),
     ),
     /CronJob shop\/report has/,

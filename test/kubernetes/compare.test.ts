@@ -86,6 +86,11 @@ const CASES = {
     { metadata: { name: 'a', labels: { 'helm.sh/chart': 'a' } } },
   ],
 
+  'an annotation that only looks like a quantity': [
+    ['metadata.annotations.example.com/api.limits.rate'],
+    { metadata: { name: 'a', annotations: { 'example.com/api.limits.rate': '1k' } } },
+    { metadata: { name: 'a', annotations: { 'example.com/api.limits.rate': '1000' } } },
+  ],
   'another quantity': [['spec.resources.limits.memory'], limits('1', '1Mi'), limits('1', '1M')],
   'a false that is no default': [
     ['spec.allowPrivilegeEscalation'],

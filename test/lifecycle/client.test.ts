@@ -140,9 +140,12 @@ test('fewer requests go at once to a server that takes only a few', async () => 
 });
 
 test('a list whose continue token has expired starts again, and holds no item twice', async () => {
-  const page = (items, next) => ({ status: 200, body: { items, metadata: { continue: next } } });
+  const page = (numbers, next) => ({
+    status: 200,
+    body: { items: numbers.map((n) => ({ n })), metadata: { continue: next } },
+  });
   const gone = { status: 410, body: { message: 'The provided continue parameter is too old' } };
-  const list = (...answers) => listAll(answering(...answers).cluster, { apiVersion: 'v1', plural: 'pods' }, (n) => [n]);
+  const list = (...answers) => listAll(answering(...answers).cluster, 'Pod', ({ n }) => [n]);
   assert.equal(await list(page([1, 2], 'a'), gone, page([2, 3], 'b'), page([4])), [2, 3, 4]);
   assert.match(await errorOf(list(...[1, 2, 3].flatMap((n) => [page([n], 'a'), gone]))), 'too old');
 });

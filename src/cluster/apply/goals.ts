@@ -1,10 +1,10 @@
 // Whether what a step waits for holds.
+import type { PodObject } from '../../changes/injected.js';
 import { firstFew, type Goal } from '../../changes/plan.js';
-import type { PodObject } from '../../changes/pods.js';
 import { usersObjects } from '../../changes/prune.js';
 import { rolloutShortfall } from '../../changes/workloads.js';
 import { conditionOf, isKind, ofKind, ROLLING_KINDS } from '../../kubernetes/kinds.js';
-import { nameOf, typeOf } from '../../kubernetes/manifest.js';
+import { nameOf } from '../../kubernetes/manifest.js';
 import { bundleOf, clientsOf, isIssued } from '../../kubernetes/webhooks.js';
 import { failed, type Finding } from '../check/report.js';
 import { conditionChecks } from '../check/running/objects.js';
@@ -12,7 +12,7 @@ import { webhookTrial } from '../check/running/webhooks.js';
 import { readiness } from '../check/running/workloads.js';
 import type { Cluster } from '../cluster.js';
 import { contentsOf } from '../leftovers.js';
-import { listAll, type Survey } from '../survey.js';
+import { listAll, readable, type Survey } from '../survey.js';
 
 type Of<Kind> = Extract<Goal, { kind: Kind }>;
 
@@ -35,8 +35,7 @@ export async function podsLabelled(cluster: Cluster, namespace: string, labels: 
   const labelSelector = Object.entries(labels)
     .map((label) => label.join('='))
     .join();
-  const pods = await listAll(cluster, typeOf('v1', 'Pod'), (pod: PodObject) => [pod], { namespace, labelSelector });
-  return pods === 'forbidden' ? [] : pods;
+  return readable(await listAll(cluster, 'Pod', (pod) => [pod], { namespace, labelSelector }));
 }
 
 /** A pod on a node that is down may never end, but it is not ready either. */

@@ -6,10 +6,11 @@ import { type Problem, refusal } from '../../base/problems.js';
 import { valueAt } from '../../base/tree.js';
 import { STAGE_LABEL } from '../../changes/ownership.js';
 import { applying, caution, deleting, type Write } from '../../changes/plan.js';
-import { type Manifest, nameOf, typeOf } from '../../kubernetes/manifest.js';
+import { referenceOf } from '../../kubernetes/kinds.js';
+import { type Manifest, nameOf } from '../../kubernetes/manifest.js';
 import type { WaitOptions } from '../check/run.js';
 import { ClusterError, type WritableCluster } from '../cluster.js';
-import { listAll } from '../survey.js';
+import { listAll, readable } from '../survey.js';
 import { clock, waitFor } from '../wait.js';
 
 /** A Lease that has not been renewed for this long is free. */
@@ -43,11 +44,7 @@ const locked = new WeakSet<WritableCluster>();
 
 export const isLocked = (cluster: WritableCluster): cluster is Locked => locked.has(cluster);
 
-const leaseIn = (namespace: string): Manifest => ({
-  apiVersion: 'coordination.k8s.io/v1',
-  kind: 'Lease',
-  metadata: { name: 'linkerd-render', namespace },
-});
+const leaseIn = (namespace: string): Manifest => ({ ...referenceOf('Lease', 'linkerd-render', namespace) });
 
 const microTime = (time: number): string =>
   timeText(time).replace(/(\.\d+)?Z$/, (_, fraction: string = '.') => `${fraction.padEnd(7, '0')}Z`);
@@ -169,11 +166,8 @@ async function userOf(cluster: WritableCluster): Promise<string> {
 
 async function appliedNamespaces(cluster: WritableCluster): Promise<string[]> {
   const nameIfApplied = ({ metadata }: Manifest): string[] => (metadata.labels?.[STAGE_LABEL] ? [metadata.name] : []);
-  const names = await listAll(cluster, typeOf('v1', 'Namespace'), nameIfApplied, {
-    labelSelector: STAGE_LABEL,
-    metadataOnly: true,
-  });
-  return names === 'forbidden' ? [] : names;
+  const scope = { labelSelector: STAGE_LABEL, metadataOnly: true };
+  return readable(await listAll(cluster, 'Namespace', nameIfApplied, scope));
 }
 
 /** Runs `action` as the only run that changes the cluster. It rejects with an InputError if another is under way. */

@@ -1,8 +1,9 @@
 // A restart while the control plane is down would take a workload out of the mesh, or leave it without a ready pod.
+import { COMPONENT } from '../../base/linkerd-names.js';
 import { parseTime } from '../../base/pki/certificate.js';
 import { distinctBy } from '../../base/tree.js';
 import { anchorsReference, configReference } from '../../changes/install.js';
-import { COMPONENT, type Pod } from '../../changes/pods.js';
+import type { Pod } from '../../changes/pods.js';
 import { MOUNT_DELAY } from '../../changes/trust.js';
 import { dataChangedAt } from '../../kubernetes/managed-fields.js';
 import { PROBES } from '../check/running/webhooks.js';

@@ -1,11 +1,12 @@
 // Gives new pods to the workloads whose proxies are outdated, a few at a time.
 import { isDnsLabel } from '../../base/formats/names.js';
+import { COMPONENT } from '../../base/linkerd-names.js';
 import { checkOptions, type Forms, listOf } from '../../base/options.js';
 import { InputError, type Problem, refuseErrors } from '../../base/problems.js';
 import { distinctBy } from '../../base/tree.js';
 import type { Mesh } from '../../changes/outdated.js';
 import { caution, obstacle } from '../../changes/plan.js';
-import { COMPONENT, summarizePod } from '../../changes/pods.js';
+import { summarizePod } from '../../changes/pods.js';
 import {
   planRestarts,
   reasonsText,
@@ -14,7 +15,7 @@ import {
   type Restarts,
 } from '../../changes/restart-plan.js';
 import { restartGoals } from '../../changes/workloads.js';
-import { groupOf, nameOf, pluralOf } from '../../kubernetes/manifest.js';
+import { groupOf, idOf, nameOf, pluralOf } from '../../kubernetes/manifest.js';
 import { VALIDATE_FORMS } from '../../render/install/check.js';
 import { FUNCTION, WAIT_FORMS } from '../check/run.js';
 import { type Cluster, ClusterError, markingFailures, type WritableCluster } from '../cluster.js';
@@ -115,7 +116,7 @@ async function verify(cluster: Cluster, mesh: Mesh, batch: readonly Restarting[]
   const pods = lists
     .flat()
     .flatMap(summarizePod)
-    .filter(({ workload }) => batch.some(({ pod }) => pod.workload === workload));
+    .filter(({ workload }) => batch.some(({ pod }) => idOf(pod.workload) === idOf(workload)));
   const { restarts } = planRestarts({ ...mesh, pods, templates: [] });
   const having = (...kinds: string[]): string[] =>
     restarts.filter(({ reasons }) => reasons.some(({ kind }) => kinds.includes(kind))).map(reasonsText);

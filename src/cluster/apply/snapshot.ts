@@ -1,8 +1,10 @@
 // Reads all that planning needs to know of a cluster. It changes nothing.
+import { CONTROL_PLANE_NAMESPACE, PROXY } from '../../base/linkerd-names.js';
 import { refuseErrors } from '../../base/problems.js';
 import { distinctBy } from '../../base/tree.js';
 import type { PlanOptions } from '../../changes/apply-plan.js';
 import { helmTakeoverOf, overridesReference, RELEASE_POINTER } from '../../changes/helm-takeover.js';
+import type { PodObject } from '../../changes/injected.js';
 import {
   appliedAs,
   configValues,
@@ -18,11 +20,11 @@ import {
 } from '../../changes/install.js';
 import { helmReleaseOf, stageInCharts } from '../../changes/ownership.js';
 import { firstFew, obstacle } from '../../changes/plan.js';
-import { type Pod, type PodObject, podsOf, summarizePod } from '../../changes/pods.js';
+import { type Pod, podsOf, summarizePod } from '../../changes/pods.js';
 import { isSelected } from '../../changes/stage-names.js';
 import { nextTrustOf } from '../../changes/trust.js';
 import { containersOf, isKind, ofKind, templateOf } from '../../kubernetes/kinds.js';
-import { idOf, type Manifest, nameOf, typeOf } from '../../kubernetes/manifest.js';
+import { idOf, type Manifest, nameOf } from '../../kubernetes/manifest.js';
 import { holdsSecretData } from '../../kubernetes/private-keys.js';
 import { helmNamespacesOf, type HelmRelease, readHelmReleases } from '../helm-releases.js';
 import { contentsOf, findLeftovers, mayBeOmitted } from '../leftovers.js';
@@ -62,8 +64,8 @@ export async function someMeshedPods(
     workloads.some((workload) => workload.metadata.namespace === pod.namespace && podsOf(workload, [pod]).length > 0);
   const nameIfCounted = (object: PodObject): string[] =>
     summarizePod(object).flatMap((pod) => (pod.proxy && counts(pod) && !isExcepted(pod) ? pod.name : []));
-  const scope = { labelSelector: 'linkerd.io/control-plane-ns' };
-  const names = await listAll(cluster, typeOf('v1', 'Pod'), nameIfCounted, scope, ENOUGH_PODS);
+  const scope = { labelSelector: CONTROL_PLANE_NAMESPACE };
+  const names = await listAll(cluster, 'Pod', nameIfCounted, scope, ENOUGH_PODS);
   return names === 'forbidden' ? undefined : names;
 }
 
@@ -182,7 +184,7 @@ export async function readSnapshot(after: Wanted, survey: Survey, options: PlanO
   );
   // Their proxies are rendered, so they leave the CNI plugin with this very run.
   const holdsProxy = (workload: Manifest): boolean =>
-    containersOf(templateOf(workload)).some(({ name }) => name === 'linkerd-proxy');
+    containersOf(templateOf(workload)).some(({ name }) => name === PROXY);
   const chosen = leftovers.filter(({ stage }) => isSelected(stage, options.stages));
   const dependents = await dependentsOf(survey, chosen, manifestsOf(after.selected).filter(holdsProxy));
   return { objects, leftovers, helmInstalls, deadApiServices, failing, ...mesh, ...dependents };

@@ -9,7 +9,7 @@ import type { WritableCluster } from '../cluster.js';
 import { listRecords } from '../history.js';
 import { findLeftovers } from '../leftovers.js';
 import { controlPlaneNamespace } from '../mesh.js';
-import { surveyOf } from '../survey.js';
+import { readable, surveyOf } from '../survey.js';
 import { withLock } from './lock.js';
 import { carryOut, type Outcome, RUN_FORMS, type RunOptions, usable } from './run.js';
 import { dependentsOf, someMeshedPods } from './snapshot.js';
@@ -45,7 +45,7 @@ async function readInstalled(
   }
   const records = only ? [] : await listRecords(cluster, namespace);
   const leftovers = distinctBy(
-    [...found, ...(records === 'forbidden' ? [] : records).map((object) => ({ stage: 'components', object }))],
+    [...found, ...readable(records).map((object) => ({ stage: 'components', object }))],
     ({ object }) => idOf(object),
   );
   const own = found.map(({ object }) => object);

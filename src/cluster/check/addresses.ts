@@ -1,9 +1,7 @@
 // The cluster's addresses against clusterNetworks, before an install and after it.
 import { covers, type Network, networkText, parseAddress, parseCidr } from '../../base/formats/networks.js';
 import { oncePer } from '../../base/once.js';
-import type { ManifestOf } from '../../kubernetes/manifest-kinds.js';
-import { typeOf } from '../../kubernetes/manifest.js';
-import type { Survey } from '../survey.js';
+import { readable, type Survey } from '../survey.js';
 import { failed, type Finding, unreadable } from './report.js';
 
 export interface Address {
@@ -20,14 +18,14 @@ function addressOf(owner: string, text = ''): Address[] {
 /** The primary address of each Service and pod. */
 export const readAddresses = oncePer(async (survey: Survey): Promise<{ addresses: Address[]; unread: Finding[] }> => {
   const [services, pods] = await Promise.all([
-    survey.list(typeOf('v1', 'Service'), ({ metadata, spec }: ManifestOf<'Service'>) =>
+    survey.list('Service', ({ metadata, spec }) =>
       addressOf(`Service ${metadata.namespace}/${metadata.name}`, spec.clusterIP),
     ),
     survey.pods(),
   ]);
   const ofPods = pods === 'forbidden' ? pods : pods.flatMap(({ name, address }) => addressOf(`Pod ${name}`, address));
   return {
-    addresses: [services, ofPods].flatMap((list) => (list === 'forbidden' ? [] : list)),
+    addresses: [services, ofPods].flatMap(readable),
     unread: Object.entries({ Services: services, Pods: pods }).flatMap(([kind, list]) =>
       list === 'forbidden' ? [unreadable(`the ${kind} of every namespace`)] : [],
     ),
@@ -41,11 +39,9 @@ export function outside(clusterNetworks: string, addresses: readonly Address[]):
 
 /** The API gives the Services' ranges from Kubernetes 1.33 on, and the pods' not at all, so others are rounded up. */
 async function rangesOf(survey: Survey, addresses: readonly Address[]): Promise<string[]> {
-  const listed = await survey.list(
-    typeOf('networking.k8s.io/v1', 'ServiceCIDR'),
-    ({ spec }: { spec?: { cidrs?: string[] } }) => spec?.cidrs?.flatMap((cidr) => parseCidr(cidr) ?? []) ?? [],
+  const known = readable(
+    await survey.list('ServiceCIDR', ({ spec }) => spec?.cidrs?.flatMap((cidr) => parseCidr(cidr) ?? []) ?? []),
   );
-  const known = listed === 'forbidden' ? [] : listed;
   const rounded = (one: Network): Network => ({ ...one, prefix: Math.min(one.prefix, one.bits === 32 ? 16 : 56) });
   const ranges = addresses.map(({ network }) => known.find((range) => covers(range, network)) ?? rounded(network));
   return [...new Set(ranges.map(networkText))];

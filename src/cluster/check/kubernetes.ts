@@ -1,7 +1,7 @@
 import { distinctBy } from '../../base/tree.js';
 import { type Expected, manifestsOf } from '../../changes/install.js';
-import { isBuiltIn, ofKind } from '../../kubernetes/kinds.js';
-import { coreReference, dataOf, groupOf } from '../../kubernetes/manifest.js';
+import { isBuiltIn, ofKind, referenceOf } from '../../kubernetes/kinds.js';
+import { dataOf, groupOf } from '../../kubernetes/manifest.js';
 import { kubeVersionFaults } from '../../render/install/versions.js';
 import { installGatewayApi } from '../../render/linkerd/releases.js';
 import type { Stage } from '../../render/stages/stage.js';
@@ -51,7 +51,7 @@ export async function foreignKindCheck(context: Context, stages: readonly Stage[
 
 export async function aggregationCheck(context: Context, stages: readonly Stage[]): Promise<Result | undefined> {
   if (ofKind(manifestsOf(stages), 'APIService').length === 0) return undefined;
-  const reference = coreReference('ConfigMap', 'extension-apiserver-authentication', 'kube-system');
+  const reference = referenceOf('ConfigMap', 'extension-apiserver-authentication', 'kube-system');
   const fault = failed(
     'The API server has no client CA for the API services that it calls.',
     'Start it with --requestheader-client-ca-file and the other flags of the aggregation layer.',

@@ -1,8 +1,8 @@
+import { INJECT, POD_SECURITY } from '../../base/linkerd-names.js';
 import { isText } from '../../base/options.js';
 import { distinctBy, type Path, type Tree, valueAt } from '../../base/tree.js';
 import type { Difference } from '../../kubernetes/compare.js';
 import { isKind } from '../../kubernetes/kinds.js';
-import { ENFORCE } from '../../kubernetes/managed-fields.js';
 import type { Manifest } from '../../kubernetes/manifest.js';
 import { asWritten, withoutDefaults } from './as-written.js';
 import type { Comparison } from './proof.js';
@@ -30,7 +30,7 @@ const NOT_KEPT: readonly ((object: Manifest, difference: Difference) => boolean)
 ];
 
 /** On a Namespace, these decide whether its pods are meshed, and whether they are let in at all. */
-const ADMISSION = [ENFORCE, 'config.linkerd.io/admission-webhooks', 'linkerd.io/inject'];
+const ADMISSION = [POD_SECURITY, 'config.linkerd.io/admission-webhooks', INJECT];
 
 /** An added label or registry login changes nothing that runs, unless it governs other people's pods. */
 function isHarmless({ hasOtherPods }: Comparison, { at, live }: Difference): boolean {

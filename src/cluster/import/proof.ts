@@ -1,9 +1,10 @@
+import { COMPONENT, EXTENSION } from '../../base/linkerd-names.js';
 import { boundedCache } from '../../base/once.js';
 import type { Tree } from '../../base/tree.js';
 import { driftOf } from '../../changes/drift.js';
 import type { Difference } from '../../kubernetes/compare.js';
 import { isKind } from '../../kubernetes/kinds.js';
-import { idOf, type Manifest, typeOf } from '../../kubernetes/manifest.js';
+import { idOf, type Manifest } from '../../kubernetes/manifest.js';
 import { checkValues } from '../../render/install/check.js';
 import { manifestsIn, splitDocuments } from '../../render/stages/documents.js';
 import { renderChecked } from '../../render/stages/render.js';
@@ -30,13 +31,13 @@ function documentsOf(layers: readonly Tree[], withCrds: boolean): string[] {
   return renderChecked({ ...install, stages }, {}).flatMap(({ yaml }) => splitDocuments(yaml));
 }
 
-const LINKERD_LABELS = ['linkerd.io/control-plane-component', 'linkerd.io/extension'];
+const LINKERD_LABELS = [COMPONENT, EXTENSION];
 
 async function hasOtherPods(cluster: Cluster, { kind, metadata }: Manifest): Promise<boolean> {
   if (kind !== 'Namespace') return false;
   const ifOther = ({ metadata: { labels = {} } }: Manifest): true[] =>
     labels['k8s-app'] === 'linkerd-cni' || LINKERD_LABELS.some((label) => label in labels) ? [] : [true];
-  const others = await listAll(cluster, typeOf('v1', 'Pod'), ifOther, { namespace: metadata.name }, 1);
+  const others = await listAll(cluster, 'Pod', ifOther, { namespace: metadata.name }, 1);
   return others === 'forbidden' || others.length > 0;
 }
 

@@ -1,5 +1,6 @@
 // What a chart's templates are rendered with: the shared partials, and the names that they read with an `@`.
 import type { Container } from 'kubernetes-types/core/v1.js';
+import { CONTROL_PLANE_NAMESPACE, POD_SECURITY } from '../../base/linkerd-names.js';
 import { oncePer } from '../../base/once.js';
 import { isEmpty } from '../../base/tree.js';
 import { sharedPartials } from '../../generated/partials.js';
@@ -101,12 +102,12 @@ export function templateData(
       name: chart.name,
       version: chart.version,
       namespace: part.values.namespace as string,
-      labels: isCore ? { 'linkerd.io/control-plane-ns': values.namespace } : chart.labels,
+      labels: isCore ? { [CONTROL_PLANE_NAMESPACE]: values.namespace } : chart.labels,
       componentLabel: chart.componentLabel,
       commonLabels: part.values.commonLabels,
       imagePullSecrets: part.values.imagePullSecrets,
       createdBy: createdBy(values),
-      podSecurity: { 'pod-security.kubernetes.io/enforce': podSecurityLevel(values, part) },
+      podSecurity: { [POD_SECURITY]: podSecurityLevel(values, part) },
       webhooks: Object.fromEntries(part.webhooks.map((webhook) => [webhook.key, webhookData(webhook, values)])),
     },
   };

@@ -1,4 +1,5 @@
 // What follows from the values alike for the pods of every chart.
+import { CREATED_BY } from '../../base/linkerd-names.js';
 import { type Path, valueAt } from '../../base/tree.js';
 import { readYaml } from '../../base/yaml/read.js';
 import { versionLabel } from '../engine/helpers.js';
@@ -30,7 +31,7 @@ export function monitoredNamespaces({ podMonitor, namespace }: RootValues): unkn
 
 /** Names Linkerd's version and not ours, so that a new release of this library restarts no pod. */
 export const createdBy = ({ linkerdVersion }: RootValues): Record<string, string> => ({
-  'linkerd.io/created-by': `linkerd-render ${linkerdVersion}`,
+  [CREATED_BY]: `linkerd-render ${linkerdVersion}`,
 });
 
 interface Image {

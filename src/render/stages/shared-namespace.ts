@@ -1,11 +1,10 @@
 // Charts that share a namespace each render it. Applied in turn, each would take away the others' labels.
+import { EXTENSION, POD_SECURITY } from '../../base/linkerd-names.js';
 import { refusal } from '../../base/problems.js';
-import { ENFORCE } from '../../kubernetes/managed-fields.js';
 import { idOf, type Manifest, nameOf } from '../../kubernetes/manifest.js';
 import type { PlannedStage } from '../install/stage-plan.js';
 import { documentsIn, documentText, manifestsIn } from './documents.js';
 
-const EXTENSION = 'linkerd.io/extension';
 const NO_WEBHOOKS = 'config.linkerd.io/admission-webhooks';
 /** From the one that allows most. */
 const SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'];
@@ -19,9 +18,9 @@ function joined(first: Manifest, all: readonly Manifest[], hasInjectedPods: bool
   const valuesOf = (label: string): string[] => all.flatMap(({ metadata }) => metadata.labels?.[label] ?? []);
   const [labels, annotations] = [union('labels'), union('annotations')];
   const [extension] = valuesOf(EXTENSION);
-  const level = SECURITY_LEVELS.find((one) => valuesOf(ENFORCE).includes(one));
+  const level = SECURITY_LEVELS.find((one) => valuesOf(POD_SECURITY).includes(one));
   if (extension) labels[EXTENSION] = extension;
-  if (level) labels[ENFORCE] = level;
+  if (level) labels[POD_SECURITY] = level;
   // It would keep the injector from an extension's pods. The injector's objectSelector still spares the core's.
   if (hasInjectedPods) delete labels[NO_WEBHOOKS];
   return { ...first, metadata: { ...first.metadata, labels, annotations } };

@@ -1,5 +1,6 @@
 import type { ContainerPort } from 'kubernetes-types/core/v1.js';
 import { parseQuantity } from '../../base/formats/units.js';
+import { POD_SECURITY } from '../../base/linkerd-names.js';
 import { isEmpty, type Path, type Tree } from '../../base/tree.js';
 import { FLOAT_THRESHOLD, type Release, whyInitIsMissing } from '../../render/linkerd/releases.js';
 import type { RootValues } from '../../render/values/types.js';
@@ -183,8 +184,6 @@ export function warnOfLargeIds({ subject, pod, settings, values }: MeshedPod): v
     );
   }
 }
-
-const POD_SECURITY = 'pod-security.kubernetes.io/enforce';
 
 /** `labels` are those of the subject's Namespace, or its own if it is one. */
 export function warnOfPodSecurity(subject: Subject, values: ProxyValues, labels: Tree = {}): void {

@@ -1,8 +1,8 @@
+import { INJECT } from '../../base/linkerd-names.js';
 import { oncePer } from '../../base/once.js';
 import type { Tree } from '../../base/tree.js';
 import type { Release } from '../../render/linkerd/releases.js';
 import type { RootValues } from '../../render/values/types.js';
-import { INJECT } from '../find/proxies.js';
 import * as forms from './forms.js';
 
 type DottedPaths<T> = T extends readonly unknown[]

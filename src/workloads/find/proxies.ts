@@ -2,22 +2,10 @@
 
 import type { Container, Volume, VolumeMount } from 'kubernetes-types/core/v1.js';
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
+import { COMPONENT, DEBUG, NETWORK_VALIDATOR, PROXY, PROXY_INIT } from '../../base/linkerd-names.js';
 import { isTree, type Path, type Tree, valueAt } from '../../base/tree.js';
 import { allContainers, mapsIn, type Pod } from './pod.js';
 
-export const INJECT = 'linkerd.io/inject';
-export const CREATED_BY = 'linkerd.io/created-by';
-export const PROXY_VERSION = 'linkerd.io/proxy-version';
-export const TRUST_ROOT = 'linkerd.io/trust-root-sha256';
-
-export const CONTROL_PLANE_COMPONENT = 'linkerd.io/control-plane-component';
-export const CONTROL_PLANE_NAMESPACE = 'linkerd.io/control-plane-ns';
-export const WORKLOAD_NAMESPACE = 'linkerd.io/workload-ns';
-
-export const PROXY = 'linkerd-proxy';
-export const PROXY_INIT = 'linkerd-init';
-export const NETWORK_VALIDATOR = 'linkerd-network-validator';
-export const DEBUG = 'linkerd-debug';
 const XTABLES_LOCK = 'linkerd-proxy-init-xtables-lock';
 export const POD_INFO = 'linkerd-podinfo';
 
@@ -30,8 +18,7 @@ export const hasProxy = (pod: Pod): boolean => allContainers(pod).some((one) => 
 
 /** These proxies start before the control plane answers, on settings that only `render` gives them. */
 export const hasControlPlaneProxy = (pod: Pod): boolean =>
-  ['destination', 'identity', 'proxy-injector'].includes(pod.labels[CONTROL_PLANE_COMPONENT] as string) &&
-  hasProxy(pod);
+  ['destination', 'identity', 'proxy-injector'].includes(pod.labels[COMPONENT] as string) && hasProxy(pod);
 
 const mountsOf = (containers: readonly Container[]): Set<unknown> =>
   new Set(containers.flatMap((container) => mapsIn(container.volumeMounts).map(({ name }) => name)));

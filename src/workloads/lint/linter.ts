@@ -1,3 +1,4 @@
+import { INJECT } from '../../base/linkerd-names.js';
 import { didYouMean, gather, LINT_CODES, type Problem, safeFields } from '../../base/problems.js';
 import type { Tree } from '../../base/tree.js';
 import { IGNORE, ignoredCodes, judge } from '../../render/policies/faults.js';
@@ -7,7 +8,7 @@ import { checkAnnotations } from '../annotations/settings.js';
 import { groupKind, type Kind, type PodAnnotations } from '../find/kinds.js';
 import type { PodTemplates } from '../find/named-kinds.js';
 import { Namespaces, readMetadata, readPodAnnotations } from '../find/pod.js';
-import { INJECT, wantsProxy } from '../find/proxies.js';
+import { wantsProxy } from '../find/proxies.js';
 import { metadataOf, type Outcome, skipped, type Subject, titleOf } from '../find/subject.js';
 import { injectObject } from '../inject-step.js';
 import { Run } from '../run/run.js';

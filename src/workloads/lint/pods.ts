@@ -1,6 +1,7 @@
 // What the rules need to know of a workload's pods, and of the checks that inject has for them.
 import type { Container, Probe } from 'kubernetes-types/core/v1.js';
 import { isInRanges, parsePorts } from '../../base/formats/networks.js';
+import { COMPONENT, CONTROL_PLANE_NAMESPACE, INJECT, PROXY, WORKLOAD_NAMESPACE } from '../../base/linkerd-names.js';
 import type { Path, Tree } from '../../base/tree.js';
 import { ignoredCodes } from '../../render/policies/faults.js';
 import { itemsOf, treeOf } from '../../render/policies/rules.js';
@@ -8,16 +9,7 @@ import { checkAnnotations, settingsOf } from '../annotations/settings.js';
 import { inheritedFrom } from '../annotations/table.js';
 import type { Kind } from '../find/kinds.js';
 import { mapsIn, type Metadata, type Pod, readPod } from '../find/pod.js';
-import {
-  CONTROL_PLANE_COMPONENT,
-  CONTROL_PLANE_NAMESPACE,
-  hasProxy,
-  INJECT,
-  isOtherProxy,
-  PROXY,
-  wantsProxy,
-  WORKLOAD_NAMESPACE,
-} from '../find/proxies.js';
+import { hasProxy, isOtherProxy, wantsProxy } from '../find/proxies.js';
 import type { Subject } from '../find/subject.js';
 import { type Injection, injectObject, warnOfMisplaced } from '../inject-step.js';
 import type { Entry } from './inventory.js';
@@ -114,7 +106,7 @@ export function readWorkload(
   const annotations = { ...(home && !hasProxy(pod) && inheritedFrom(release, home.annotations)), ...pod.annotations };
   const proxy = proxyOf(pod, annotations[INJECT]);
   const asks = (proxy === 'meshed' || wantsProxy(pod.annotations[INJECT])) && !hasProxy(pod);
-  if (!subject.isRefused) checkAsInject(subject, kind, pod, asks && !(CONTROL_PLANE_COMPONENT in pod.labels), install);
+  if (!subject.isRefused) checkAsInject(subject, kind, pod, asks && !(COMPONENT in pod.labels), install);
 
   const settings = settingsOf(release, annotations);
   const skipped = parsePorts(settings.get('proxyInit.ignoreInboundPorts')?.value ?? '');

@@ -1,7 +1,7 @@
 // Which Server governs each port of each workload, and the Servers that govern nothing.
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
+import { INJECT } from '../../base/linkerd-names.js';
 import { TYPES } from '../../render/policies/references.js';
-import { INJECT } from '../find/proxies.js';
 import { type Entry, report } from './inventory.js';
 import { type Namespace, soundIn, type Typed } from './namespace.js';
 import type { Workload } from './pods.js';

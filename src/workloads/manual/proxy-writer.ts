@@ -1,6 +1,17 @@
 import type { Volume } from 'kubernetes-types/core/v1.js';
 import { sha256 } from '../../base/digest.js';
 import { isLabelValue } from '../../base/formats/names.js';
+import {
+  CONTROL_PLANE_NAMESPACE,
+  DEBUG,
+  INJECT,
+  NETWORK_VALIDATOR,
+  PROXY,
+  PROXY_INIT,
+  PROXY_VERSION,
+  TRUST_ROOT,
+  WORKLOAD_NAMESPACE,
+} from '../../base/linkerd-names.js';
 import { boundedCache } from '../../base/once.js';
 import type { Tree } from '../../base/tree.js';
 import { readYaml } from '../../base/yaml/read.js';
@@ -12,19 +23,7 @@ import type { MeshedPod } from '../annotations/pod-checks.js';
 import { joined, without } from '../find/copies.js';
 import type { Kind } from '../find/kinds.js';
 import type { Pod, PodChanges } from '../find/pod.js';
-import {
-  CONTROL_PLANE_NAMESPACE,
-  DEBUG,
-  hasControlPlaneProxy,
-  INJECT,
-  NETWORK_VALIDATOR,
-  PROXY,
-  PROXY_INIT,
-  PROXY_VERSION,
-  selectedLabels,
-  TRUST_ROOT,
-  WORKLOAD_NAMESPACE,
-} from '../find/proxies.js';
+import { hasControlPlaneProxy, selectedLabels } from '../find/proxies.js';
 import { type Overrides, overridesFor, podFacts, withOverrides } from './pod-values.js';
 
 /** All that Linkerd adds to one pod, with the pod's own values. */

@@ -1,6 +1,7 @@
 // What Linkerd's running injector does to a Pod or a Service, where that differs from manual mode.
 import type { Container, Volume } from 'kubernetes-types/core/v1.js';
 import { sha256 } from '../../base/digest.js';
+import { INJECT, PROXY, PROXY_INIT, TRUST_ROOT } from '../../base/linkerd-names.js';
 import { boundedCache } from '../../base/once.js';
 import type { Tree } from '../../base/tree.js';
 import { WrittenItem } from '../../base/yaml/written-item.js';
@@ -13,16 +14,7 @@ import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';
 import { without } from '../find/copies.js';
 import type { Kind } from '../find/kinds.js';
 import { allContainers, mapsIn, type Metadata, type Pod } from '../find/pod.js';
-import {
-  INJECT,
-  isKnownToInjector,
-  obstaclesIn,
-  POD_INFO,
-  PROXY,
-  PROXY_INIT,
-  TRUST_ROOT,
-  wantsProxy,
-} from '../find/proxies.js';
+import { isKnownToInjector, obstaclesIn, POD_INFO, wantsProxy } from '../find/proxies.js';
 import { metadataOf, type Subject } from '../find/subject.js';
 import type { Overrides } from '../manual/pod-values.js';
 import type { ProxyParts } from '../manual/proxy-writer.js';

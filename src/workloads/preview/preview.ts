@@ -1,5 +1,6 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
 import { isDnsLabel } from '../../base/formats/names.js';
+import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../../base/linkerd-names.js';
 import { once } from '../../base/once.js';
 import { type Forms, isText } from '../../base/options.js';
 import { refusal } from '../../base/problems.js';
@@ -32,7 +33,6 @@ import {
   readPod,
   withChanges,
 } from '../find/pod.js';
-import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../find/proxies.js';
 import { type Outcome, skipped, type Step, Subject, type Transformed } from '../find/subject.js';
 import { overridesFor, podFacts } from '../manual/pod-values.js';
 import { ProxyWriter, withProxy } from '../manual/proxy-writer.js';

@@ -1,13 +1,13 @@
 // Whether admission lets pods have their traffic redirected: by linkerd-init with NET_ADMIN, or by the CNI plugin.
+import { INJECT, POD_SECURITY } from '../../../base/linkerd-names.js';
 import { once } from '../../../base/once.js';
 import { InputError } from '../../../base/problems.js';
 import { type Expected, installOf, manifestsOf } from '../../../changes/install.js';
-import { containersOf, ofKind, templateOf } from '../../../kubernetes/kinds.js';
-import { ENFORCE } from '../../../kubernetes/managed-fields.js';
-import { coreReference, type Manifest, type ObjectMeta } from '../../../kubernetes/manifest.js';
+import { containersOf, ofKind, referenceOf, templateOf } from '../../../kubernetes/kinds.js';
+import type { Manifest, ObjectMeta } from '../../../kubernetes/manifest.js';
 import type { ValidateOptions } from '../../../render/install/check.js';
 import type { Stage } from '../../../render/stages/stage.js';
-import { INJECT, wantsProxy } from '../../../workloads/find/proxies.js';
+import { wantsProxy } from '../../../workloads/find/proxies.js';
 import type { Context } from '../context.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report.js';
 import { trialPod } from '../trial-pod.js';
@@ -20,7 +20,7 @@ const probePod = (namespace: string, image: string | undefined, add: readonly st
   trialPod({ name: 'linkerd-render-net-admin-probe', namespace }, 'probe', image, add);
 
 function labelFindings({ name, labels }: ObjectMeta): Finding[] {
-  const level = labels?.[ENFORCE] ?? 'privileged';
+  const level = labels?.[POD_SECURITY] ?? 'privileged';
   return level === 'privileged'
     ? []
     : [failed(`Namespace ${name} enforces the ${level} level, which bars NET_ADMIN.`, USE_CNI)];
@@ -28,7 +28,7 @@ function labelFindings({ name, labels }: ObjectMeta): Finding[] {
 
 /** The namespace itself, or one that stands in for it until it is there. */
 async function trialNamespace({ survey }: Context, name: string): Promise<string> {
-  return typeof (await survey.get(coreReference('Namespace', name))) === 'object' ? name : 'default';
+  return typeof (await survey.get(referenceOf('Namespace', name))) === 'object' ? name : 'default';
 }
 
 /** Creates a pod as a dry run, since labels do not show all policies. A refusal is a failure only if a plain pod is admitted. */
@@ -51,7 +51,7 @@ async function admissionFindings(
   add: readonly string[],
   isRelabelled: (namespace: Manifest) => boolean,
 ): Promise<Finding[]> {
-  const home = await context.survey.get(coreReference('Namespace', context.namespace));
+  const home = await context.survey.get(referenceOf('Namespace', context.namespace));
   const labelled = typeof home === 'string' ? [] : labelFindings(home.metadata);
   if (typeof home !== 'string' && labelled.length > 0) return isRelabelled(home) ? [] : labelled;
   const namespace = await trialNamespace(context, context.namespace);
@@ -59,7 +59,7 @@ async function admissionFindings(
   if (found?.status !== 'failed') return found ? [found] : [];
   // The control plane's namespace will be labelled privileged, which lifts a level but no other policy.
   if (namespace !== context.namespace && found.message.includes('violates PodSecurity')) {
-    const advice = `Label each namespace that you mesh ${ENFORCE}=privileged, or set cniEnabled: true.`;
+    const advice = `Label each namespace that you mesh ${POD_SECURITY}=privileged, or set cniEnabled: true.`;
     return [
       warning(
         'The control plane can run, but pod security bars NET_ADMIN in the default namespace, and maybe in yours.',

@@ -1,5 +1,6 @@
 // The checks of `check pre` as `apply` makes them. A fault that the running install already has is only a warning.
 import type { Problem } from '../../../base/problems.js';
+import { groupBy } from '../../../base/tree.js';
 import { configReference, manifestsOf, valuesIn } from '../../../changes/install.js';
 import { caution, obstacle } from '../../../changes/plan.js';
 import { isCoreStage } from '../../../changes/stage-names.js';
@@ -22,8 +23,8 @@ const MESSAGES_SHOWN = 3;
 /** Findings with the same advice are one problem, as a large cluster may give thousands. */
 function problemsOf(findings: readonly Finding[], status: Finding['status']): Problem[] {
   const chosen = findings.filter((finding) => finding.status === status);
-  return [...new Set(chosen.map(({ advice }) => advice))].map((advice) => {
-    const messages = chosen.filter((finding) => finding.advice === advice).map(({ message }) => message);
+  return [...groupBy(chosen, ({ advice }) => advice ?? '')].map(([advice, alike]) => {
+    const messages = alike.map(({ message }) => message);
     const more = messages.length > MESSAGES_SHOWN && `And ${messages.length - MESSAGES_SHOWN} more.`;
     const text = [...messages.slice(0, MESSAGES_SHOWN), more, advice].filter(Boolean).join(' ');
     return status === 'failed' ? obstacle(text) : caution(text);

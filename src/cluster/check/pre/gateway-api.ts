@@ -1,6 +1,7 @@
 // Whether the release can read the cluster's Gateway API.
 import { satisfies, versionIn } from '../../../base/formats/versions.js';
-import { type Manifest, typeOf } from '../../../kubernetes/manifest.js';
+import { referenceOf } from '../../../kubernetes/kinds.js';
+import { type Manifest, nameOf, typeOf } from '../../../kubernetes/manifest.js';
 import { installGatewayApi, NEWEST, releaseName } from '../../../render/linkerd/releases.js';
 import type { Context } from '../context.js';
 import { type Finding, type Result, resultOf, unreadable, warning } from '../report.js';
@@ -17,12 +18,12 @@ interface Route extends Pick<Manifest, 'metadata'> {
 
 /** No result without the CRDs, which another check asks for. */
 export async function gatewayVersionCheck({ survey, release }: Context): Promise<Result | undefined> {
-  const metadata = { name: `httproutes.${GROUP}` };
-  const crd = await survey.get({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata });
+  const reference = referenceOf('CustomResourceDefinition', `httproutes.${GROUP}`);
+  const crd = await survey.get(reference);
   if (crd === 'missing') return undefined;
   const result = (...findings: Finding[]): Result =>
     resultOf('gateway-api-version', "Gateway API's version suits the release", findings);
-  if (crd === 'forbidden') return result(unreadable(`CustomResourceDefinition ${metadata.name}`));
+  if (crd === 'forbidden') return result(unreadable(nameOf(reference)));
   const version = versionIn(crd.metadata.annotations?.[`${GROUP}/bundle-version`] ?? '');
   const { oldest, newest } = release.gatewayApi;
   if (!version || satisfies(version, `${oldest} - ${newest}`)) return result();

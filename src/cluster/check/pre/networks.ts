@@ -1,5 +1,6 @@
 import { covers, type Network, parseAddress, parseCidr } from '../../../base/formats/networks.js';
 import type { RunningValues } from '../../../changes/install.js';
+import { readable } from '../../survey.js';
 import { type Address, outside, readAddresses, uncovered } from '../addresses.js';
 import type { Context } from '../context.js';
 import { failed, type Finding, type Result, resultOf, warning } from '../report.js';
@@ -21,7 +22,7 @@ async function readFamilies({
   survey,
 }: Context): Promise<Record<'primary' | 'second', Address[]> & { unread: Finding[] }> {
   const [{ addresses, unread }, nodes] = await Promise.all([readAddresses(survey), readNodes(survey)]);
-  const ranges = nodes === 'forbidden' ? [] : nodes.map(podRangesOf);
+  const ranges = readable(nodes).map(podRangesOf);
   return {
     primary: [...ranges.flatMap((own) => own.slice(0, 1)), ...addresses].filter(
       ({ network }) => !covers(LOOPBACK, network),
@@ -39,7 +40,7 @@ export async function ipv6Check(context: Context): Promise<Result | undefined> {
   if (!context.values.disableIPv6) return undefined;
   const [{ primary, second, unread }, nodes] = await Promise.all([readFamilies(context), readNodes(context.survey)]);
   const advice = 'Set disableIPv6: false, or the mesh handles IPv4 only.';
-  const ipv6Nodes = nodes === 'forbidden' ? [] : nodes.filter(hasOnlyIPv6);
+  const ipv6Nodes = readable(nodes).filter(hasOnlyIPv6);
   const faults = [
     ...primary.filter(isIPv6).map(({ message }) => failed(message, advice)),
     ...ipv6Nodes.map(({ name }) => failed(`Node ${name} has only IPv6 addresses.`, advice)),

@@ -1,6 +1,7 @@
 // What the nodes' own networking asks of Linkerd: a distribution's CNI folders, and Cilium's settings.
 import { manifestsOf } from '../../../changes/install.js';
-import { coreReference, dataOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
+import { referenceOf } from '../../../kubernetes/kinds.js';
+import { dataOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
 import type { Context } from '../context.js';
 import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report.js';
 import { ALL_NODES, type Node, readNodes } from './nodes.js';
@@ -56,7 +57,7 @@ export async function movesCniFolders(context: Context): Promise<boolean> {
 }
 
 async function readCilium({ survey }: Context): Promise<Manifest | 'forbidden' | undefined> {
-  const references = ['kube-system', 'cilium'].map((home) => coreReference('ConfigMap', 'cilium-config', home));
+  const references = ['kube-system', 'cilium'].map((home) => referenceOf('ConfigMap', 'cilium-config', home));
   const found = await Promise.all(references.map(survey.get));
   return found.find((one) => typeof one === 'object') ?? (found[0] === 'forbidden' ? 'forbidden' : undefined);
 }

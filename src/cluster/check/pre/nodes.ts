@@ -1,6 +1,5 @@
-import type { Node as NodeObject } from 'kubernetes-types/core/v1.js';
 import { oncePer } from '../../../base/once.js';
-import { typeOf } from '../../../kubernetes/manifest.js';
+import type { ObjectOf } from '../../../kubernetes/kinds.js';
 import type { Survey } from '../../survey.js';
 import { unreadable } from '../report.js';
 
@@ -17,15 +16,15 @@ export interface Node {
 
 export const ALL_NODES = unreadable("the cluster's nodes");
 
-const summarize = ({ metadata, spec, status }: NodeObject): Node[] => [
+const summarize = ({ metadata, spec, status }: ObjectOf<'Node'>): Node[] => [
   {
-    name: metadata?.name ?? '',
-    labels: metadata?.labels ?? {},
-    annotations: metadata?.annotations ?? {},
+    name: metadata.name,
+    labels: metadata.labels ?? {},
+    annotations: metadata.annotations ?? {},
     kubeletVersion: status?.nodeInfo?.kubeletVersion ?? '',
     podCIDRs: spec?.podCIDRs ?? [],
     internalIPs: status?.addresses?.flatMap(({ type, address }) => (type === 'InternalIP' ? [address] : [])) ?? [],
   },
 ];
 
-export const readNodes = oncePer((survey: Survey) => survey.list(typeOf('v1', 'Node'), summarize));
+export const readNodes = oncePer((survey: Survey) => survey.list('Node', summarize));

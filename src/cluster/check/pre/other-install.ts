@@ -1,9 +1,10 @@
+import { CONTROL_PLANE_NAMESPACE } from '../../../base/linkerd-names.js';
 import { certificatesIn } from '../../../base/pki/certificate.js';
 import { anchorsReference, manifestsOf } from '../../../changes/install.js';
 import { helmReleaseOf, isOurApiService } from '../../../changes/ownership.js';
 import { trustFaultsOf, trustOf } from '../../../changes/trust.js';
-import { isKind } from '../../../kubernetes/kinds.js';
-import { coreReference, idOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
+import { isKind, referenceOf } from '../../../kubernetes/kinds.js';
+import { idOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
 import type { Stage } from '../../../render/stages/stage.js';
 import { readDeadApiServices, readTrustObjects } from '../../survey.js';
 import type { Context } from '../context.js';
@@ -25,7 +26,7 @@ async function deletionFindings({ survey }: Context, found: Manifest): Promise<F
   const name = nameOf(found);
   const home = isKind(found, 'Namespace')
     ? found
-    : await survey.get(coreReference('Namespace', found.metadata.namespace ?? 'default'));
+    : await survey.get(referenceOf('Namespace', found.metadata.namespace ?? 'default'));
   const dead = typeof home === 'object' && home.metadata.deletionTimestamp ? await readDeadApiServices(survey) : [];
   const [blocker] = dead.filter((service) => !isOurApiService(service));
   if (blocker)
@@ -63,7 +64,7 @@ async function obstaclesIn(found: Manifest, context: Context): Promise<Finding[]
   const { namespace } = context;
   // Helm labels the CRDs with the namespace of their own release, which is often not the control plane's.
   const owner =
-    (!isKind(found, 'CustomResourceDefinition') && found.metadata.labels?.['linkerd.io/control-plane-ns']) || namespace;
+    (!isKind(found, 'CustomResourceDefinition') && found.metadata.labels?.[CONTROL_PLANE_NAMESPACE]) || namespace;
   if (found.metadata.deletionTimestamp) return deletionFindings(context, found);
   if (owner !== namespace)
     return [failed(`${nameOf(found)} belongs to the control plane in ${owner}.`, ONE_PER_CLUSTER)];

@@ -9,8 +9,8 @@ import { canonicalPem } from '../../../base/pki/pem.js';
 import { anchorsReference, issuerReference, manifestsOf } from '../../../changes/install.js';
 import { phaseOf } from '../../../changes/stage-names.js';
 import { issuerKeysIn } from '../../../changes/trust.js';
-import { mountedBy } from '../../../kubernetes/kinds.js';
-import { coreReference, dataOf, idOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
+import { mountedBy, referenceOf } from '../../../kubernetes/kinds.js';
+import { dataOf, idOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
 import { bundleOf, clientFor, pemIn } from '../../../kubernetes/webhooks.js';
 import type { Webhook } from '../../../render/linkerd/install.js';
 import type { Stage } from '../../../render/stages/stage.js';
@@ -112,7 +112,7 @@ async function webhookFindings(context: Context, webhook: Webhook): Promise<Find
       ),
     ];
   };
-  const secret = coreReference('Secret', webhook.secret, webhook.namespace);
+  const secret = referenceOf('Secret', webhook.secret, webhook.namespace);
   const [findings] = await Promise.all([inspectEach(context, [secret], inspect), survey.get(rendered)]);
   return findings;
 }
@@ -121,7 +121,7 @@ async function webhookFindings(context: Context, webhook: Webhook): Promise<Find
 export function certificateChecks(context: Context, stage: Stage): Promise<Result>[] {
   const mounted = new Set(mountedBy(stage.manifests).map(idOf));
   const mounts = (secret: string, namespace: string): boolean =>
-    mounted.has(idOf(coreReference('Secret', secret, namespace)));
+    mounted.has(idOf(referenceOf('Secret', secret, namespace)));
   const isActivated = (webhook: Webhook): boolean =>
     phaseOf(stage.name) === 'activation' &&
     stage.manifests.some((manifest) => clientFor(manifest, webhook.service, webhook.namespace));

@@ -3,7 +3,7 @@ import type { Endpoints } from 'kubernetes-types/core/v1.js';
 import { manifestsOf } from '../../../changes/install.js';
 import { stageGroupOf } from '../../../changes/stage-names.js';
 import { ofKind } from '../../../kubernetes/kinds.js';
-import { type ObjectMeta, typeOf } from '../../../kubernetes/manifest.js';
+import type { ObjectMeta } from '../../../kubernetes/manifest.js';
 import type { Stage } from '../../../render/stages/stage.js';
 import { listAll } from '../../survey.js';
 import type { Context } from '../context.js';
@@ -65,11 +65,10 @@ async function linkCheck({ survey }: Context, stages: readonly Stage[]): Promise
   const result = (findings: Finding[]): Result =>
     resultOf('links', 'the Links have connected, and their gateways are up', findings);
   const namespace = ofKind(manifestsOf(stages), 'ServiceAccount')[0]?.metadata.namespace;
-  const type = typeOf('multicluster.linkerd.io/v1alpha3', 'Link');
-  const links = await listAll(survey.cluster, type, (link: Link) => [link], { namespace });
+  const links = await listAll(survey.cluster, 'Link', (link: Link) => [link], { namespace });
   if (links === 'forbidden') return result([unreadable('the Links')]);
   if (links.length === 0) return undefined;
-  const routes = await listAll(survey.cluster, typeOf('v1', 'Endpoints'), routeOf, { labelSelector: CLUSTER_NAME });
+  const routes = await listAll(survey.cluster, 'Endpoints', routeOf, { labelSelector: CLUSTER_NAME });
   if (routes === 'forbidden') return result([unreadable('the Endpoints of every namespace')]);
   return result(links.flatMap((link) => linkFindings(link, routes)));
 }

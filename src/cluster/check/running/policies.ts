@@ -1,11 +1,12 @@
 // lint's rules over the live objects. While a webhook is down, the API server lets in what that would refuse.
+import { INJECT, PROXY } from '../../../base/linkerd-names.js';
 import { isError } from '../../../base/problems.js';
 import { distinctBy, type Tree } from '../../../base/tree.js';
 import type { Pod } from '../../../changes/pods.js';
 import { idOf, type Manifest, type ResourceType, typeOf } from '../../../kubernetes/manifest.js';
 import { GATEWAY, TYPES } from '../../../render/policies/references.js';
-import { INJECT, PROXY } from '../../../workloads/find/proxies.js';
 import { Linter } from '../../../workloads/lint/linter.js';
+import { readable } from '../../survey.js';
 import type { Context } from '../context.js';
 import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report.js';
 
@@ -33,10 +34,12 @@ const LISTED = [
 ];
 
 /** Only what users write is kept, so that a large cluster's objects fit in memory. */
-function trimmed(
-  { metadata: { name, namespace, labels, annotations = {} }, spec }: Manifest,
-  { apiVersion, kind }: ResourceType,
-): Tree {
+function trimmed({
+  apiVersion,
+  kind,
+  metadata: { name, namespace, labels, annotations = {} },
+  spec,
+}: Manifest): Manifest {
   const linkerds = Object.fromEntries(Object.entries(annotations).filter(([key]) => key.includes('linkerd')));
   return { apiVersion, kind, metadata: { name, namespace, labels, annotations: linkerds }, spec };
 }
@@ -65,13 +68,13 @@ async function lintCluster({
 }: Context): Promise<Record<'profiles' | 'policies', Finding[]>> {
   const [pods, ...lists] = await Promise.all([
     survey.pods(),
-    ...LISTED.map((type) => survey.list(type, (item: Manifest) => [trimmed(item, type)])),
+    ...LISTED.map((type) => survey.list(type, (item) => [trimmed(item)])),
   ]);
   const withheld = LISTED.filter((_, index) => lists[index] === 'forbidden');
   const linter = new Linter({ release, values });
   // Without pods, no rule takes an object that was withheld for one that is missing.
   const seen = pods === 'forbidden' || withheld.length > 0 ? [] : distinctBy(pods, likenessOf).map(podObject);
-  linter.run.overObjects([...lists.flatMap((list) => (list === 'forbidden' ? [] : list)), ...seen]);
+  linter.run.overObjects([...lists.flatMap(readable), ...seen]);
 
   const findings = { profiles: [] as Finding[], policies: [] as Finding[] };
   // Other checks hold the install's own objects to the values. Some of its Servers wait for a first link.

@@ -1,12 +1,13 @@
 // Whether the webhooks answer. One that fails open gives no error, so each is sent what it is sure to change or to refuse.
 import type { MutatingWebhook } from 'kubernetes-types/admissionregistration/v1.js';
+import { INJECT, PROXY } from '../../../base/linkerd-names.js';
 import { entryOf, type Hook, hooksOf } from '../../../changes/failure-policy.js';
 import { containersOf, isKind, ROLLING_KINDS, templateOf } from '../../../kubernetes/kinds.js';
 import { type Manifest, nameOf, type ObjectMeta } from '../../../kubernetes/manifest.js';
 import { labelsFor, rejectedLabel } from '../../../kubernetes/selectors.js';
 import { bundleOf, pemIn, trusts } from '../../../kubernetes/webhooks.js';
 import type { Stage } from '../../../render/stages/stage.js';
-import { INJECT, PROXY, wantsProxy } from '../../../workloads/find/proxies.js';
+import { wantsProxy } from '../../../workloads/find/proxies.js';
 import type { Survey } from '../../survey.js';
 import { type Context, inspectEach } from '../context.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report.js';

@@ -1,12 +1,21 @@
 import type { Event } from 'kubernetes-types/core/v1.js';
+import { INJECT } from '../../../base/linkerd-names.js';
 import { driftOf } from '../../../changes/drift.js';
 import { type Pod, podsOf } from '../../../changes/pods.js';
-import { conditionOf, containersOf, isKind, ofKind, ROLLING_KINDS, templateOf } from '../../../kubernetes/kinds.js';
+import {
+  conditionOf,
+  containersOf,
+  isKind,
+  ofKind,
+  referenceOf,
+  ROLLING_KINDS,
+  templateOf,
+} from '../../../kubernetes/kinds.js';
 import type { ManifestOf } from '../../../kubernetes/manifest-kinds.js';
-import { coreReference, idOf, type Manifest, nameOf, typeOf } from '../../../kubernetes/manifest.js';
+import { idOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
 import type { Stage } from '../../../render/stages/stage.js';
-import { INJECT, wantsProxy } from '../../../workloads/find/proxies.js';
-import { listAll } from '../../survey.js';
+import { wantsProxy } from '../../../workloads/find/proxies.js';
+import { listAll, readable } from '../../survey.js';
 import { type Context, inspectEach } from '../context.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable } from '../report.js';
 import { applyAdvice, IMAGE } from './objects.js';
@@ -65,7 +74,7 @@ async function refusalOf({ survey }: Pick<Context, 'survey'>, found: Manifest): 
   const { name, namespace, uid } = found.metadata;
   const isAboutIt = ({ reason, involvedObject: about }: Event): boolean =>
     reason === 'FailedCreate' && about.name === name && about.uid === uid;
-  const events = await listAll(survey.cluster, typeOf('v1', 'Event'), (one: Event) => (isAboutIt(one) ? [one] : []), {
+  const events = await listAll(survey.cluster, 'Event', (one) => (isAboutIt(one) ? [one] : []), {
     namespace,
     fieldSelector: `reason=FailedCreate,involvedObject.name=${name}`,
   });
@@ -85,7 +94,7 @@ export async function readiness(
     const advice = `Give the option \`wait\` more time if the pods are only starting. Otherwise see: kubectl -n ${found.metadata.namespace} get events`;
     return [
       failed(`${nameOf(found)} ${shortfall}${refusal ? `: ${refusal}` : ''}.`, advice),
-      ...(pods === 'forbidden' ? [] : pods).flatMap(({ name, node, trouble }) =>
+      ...readable(pods).flatMap(({ name, node, trouble }) =>
         trouble ? [failed(`Pod ${name}${node ? ` on ${node}` : ''} ${trouble}.`)] : [],
       ),
     ];
@@ -107,7 +116,7 @@ async function versions(context: Context, stage: Stage, workloads: Manifest[]): 
 
 /** Whether the injector is asked to add a proxy, by the pod or else by its namespace. */
 function asksForProxy({ objects }: Context, workload: Manifest): boolean {
-  const namespace = objects.get(idOf(coreReference('Namespace', workload.metadata.namespace ?? '')));
+  const namespace = objects.get(idOf(referenceOf('Namespace', workload.metadata.namespace ?? '')));
   const wish = templateOf(workload)?.metadata?.annotations?.[INJECT] ?? namespace?.metadata.annotations?.[INJECT];
   return wantsProxy(wish);
 }
@@ -118,7 +127,7 @@ async function meshed(context: Context, workloads: Manifest[]): Promise<Result> 
     if (pods === 'forbidden') return [unreadable(`the pods of ${nameOf(workload)}`)];
     if (pods.length === 0) return [notChecked(`${nameOf(workload)} has no pod.`)];
     const advice = `Once the control plane is ready, run: ${kubectlOn('rollout restart', workload)}`;
-    return pods.every(({ proxy }) => proxy) ? [] : [failed(`${withoutProxyText(nameOf(workload), pods)}.`, advice)];
+    return pods.every(({ proxy }) => proxy) ? [] : [failed(`${withoutProxyText(workload, pods)}.`, advice)];
   });
   return resultOf('meshed', 'the pods are meshed', (await Promise.all(findings)).flat());
 }

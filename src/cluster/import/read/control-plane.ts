@@ -2,13 +2,14 @@
 import { canonicalPem } from '../../../base/pki/pem.js';
 import { type Tree, valueAt } from '../../../base/tree.js';
 import { anchorsReference } from '../../../changes/install.js';
+import { referenceOf } from '../../../kubernetes/kinds.js';
 import type { ManifestOf } from '../../../kubernetes/manifest-kinds.js';
-import { coreReference, dataOf, fromBase64, type Reference, secretText } from '../../../kubernetes/manifest.js';
+import { dataOf, fromBase64, type Reference, secretText } from '../../../kubernetes/manifest.js';
 import { clientsOf } from '../../../kubernetes/webhooks.js';
 import { isRestrictedByDefault, issuerPolicyName } from '../../../render/linkerd/config.js';
 import type { ValuesModule } from '../../../render/linkerd/install.js';
 import { mergeTrees } from '../../../render/values/layers/merge.js';
-import { type Reader, referenceOf } from './reader.js';
+import type { Reader } from './reader.js';
 
 const ISSUER = 'linkerd-identity-issuer';
 const IMAGES = [['controllerImage'], ['proxy', 'image', 'name'], ['debugContainer', 'image', 'name']];
@@ -44,7 +45,7 @@ async function readWebhook(
   known: Tree,
 ): Promise<Read> {
   const { service, secret: name } = chart.webhooks[key] as ValuesModule['webhooks'][string];
-  const wanted = coreReference('Secret', name, namespace);
+  const wanted = referenceOf('Secret', name, namespace);
   const [secret, registration] = await Promise.all([reader.get(wanted), reader.get(REGISTRATIONS[key] as Reference)]);
   const stored = reader.annotationsOf(registration);
   const injectCaFrom = stored['cert-manager.io/inject-ca-from'];

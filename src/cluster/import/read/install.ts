@@ -1,11 +1,14 @@
+import { EXTENSION } from '../../../base/linkerd-names.js';
 import { refusal } from '../../../base/problems.js';
 import type { Tree } from '../../../base/tree.js';
 import { configReference } from '../../../changes/install.js';
+import type { ObjectOf } from '../../../kubernetes/kinds.js';
 import type { ManifestOf } from '../../../kubernetes/manifest-kinds.js';
 import { dataOf, embeddedTree } from '../../../kubernetes/manifest.js';
 import { CHARTS_WITH_VALUES } from '../../../render/install/charts.js';
 import { mergeTrees } from '../../../render/values/layers/merge.js';
 import { requireConfig } from '../../mesh.js';
+import { readable } from '../../survey.js';
 import { readCni } from './cni.js';
 import { type Read, readControlPlane, readWebhooks } from './control-plane.js';
 import { readJaeger } from './jaeger.js';
@@ -23,7 +26,6 @@ const READERS: Readonly<Record<string, { read: ReadExtension; components: readon
   multicluster: { read: readMulticluster, components: ['controller', 'gateway', 'local-service-mirror'] },
   jaeger: { read: readJaeger, components: ['collector', 'jaeger'] },
 };
-const EXTENSION = 'linkerd.io/extension';
 
 const joined = (parts: readonly Read[]): Read => ({
   values: mergeTrees(parts.map(({ values }) => values)),
@@ -36,14 +38,14 @@ async function find<Kind extends 'Deployment' | 'DaemonSet'>(
   kind: Kind,
   label: string,
   usual: readonly string[],
-): Promise<ManifestOf<Kind>[]> {
+): Promise<ObjectOf<Kind>[]> {
   const everywhere = await reader.list(kind, label);
   if (everywhere !== 'forbidden') return everywhere;
   const lists = await Promise.all(usual.map((namespace) => reader.list(kind, label, namespace)));
   const seen = usual.filter((_, index) => lists[index] !== 'forbidden');
   const extent = seen.length > 0 ? `outside ${seen.join(', ')}` : 'at all';
   reader.warnings.push(unreadable(`You may not list ${kind}s ${extent}, so parts of the install may be left out.`));
-  return lists.flatMap((listed) => (listed === 'forbidden' ? [] : listed));
+  return lists.flatMap(readable);
 }
 
 async function readConfig(reader: Reader, namespace: string): Promise<Tree> {

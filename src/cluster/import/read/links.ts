@@ -1,8 +1,9 @@
 import { FORMATS } from '../../../base/formats/formats.js';
 import { parseDuration } from '../../../base/formats/units.js';
 import type { Tree } from '../../../base/tree.js';
+import { referenceOf } from '../../../kubernetes/kinds.js';
 import type { ManifestOf } from '../../../kubernetes/manifest-kinds.js';
-import { coreReference, secretText } from '../../../kubernetes/manifest.js';
+import { secretText } from '../../../kubernetes/manifest.js';
 import { notImported, type Reader, unreadable } from './reader.js';
 import { numberOf } from './workload.js';
 
@@ -34,7 +35,7 @@ function gatewayOf(spec: Tree): Tree {
 async function readLink(reader: Reader, link: ManifestOf<'Link'>, controlPlane: string): Promise<[Tree, string]> {
   const { name, namespace } = link.metadata;
   const { spec } = link;
-  const secrets = [namespace, controlPlane].map((home) => coreReference('Secret', `cluster-credentials-${name}`, home));
+  const secrets = [namespace, controlPlane].map((home) => referenceOf('Secret', `cluster-credentials-${name}`, home));
   const [own, copy] = await Promise.all(secrets.map((secret) => reader.get(secret)));
   const kubeconfig = secretText(own, 'kubeconfig');
   const isWithheld = secrets.some((secret) => reader.isWithheld(secret));

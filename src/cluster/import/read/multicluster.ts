@@ -1,11 +1,12 @@
+import { EXTENSION } from '../../../base/linkerd-names.js';
 import type { Tree } from '../../../base/tree.js';
 import { readLinks } from './links.js';
 import type { Reader } from './reader.js';
 import {
   chartWideValues,
   commonest,
-  imageOf,
   hasAntiAffinity,
+  imageOf,
   namedIn,
   numberOf,
   placementOf,
@@ -86,7 +87,7 @@ async function readGateway(reader: Reader, gateway: Workload | undefined): Promi
 
 /** The accounts with which other clusters read this one. Each has a ClusterRole of its own name, and no workload. */
 async function readRemoteAccess(reader: Reader, namespace: string, workloads: readonly Workload[]): Promise<Tree> {
-  const accounts = await reader.list('ServiceAccount', 'linkerd.io/extension', namespace);
+  const accounts = await reader.list('ServiceAccount', EXTENSION, namespace);
   if (accounts === 'forbidden') return {};
   const names = accounts
     .map(({ metadata }) => metadata.name)

@@ -1,8 +1,8 @@
+import { CREATED_BY } from '../../../base/linkerd-names.js';
 import type { Problem } from '../../../base/problems.js';
 import { markedStage } from '../../../changes/ownership.js';
-import { type KnownKind, ofKind } from '../../../kubernetes/kinds.js';
-import type { ManifestOf } from '../../../kubernetes/manifest-kinds.js';
-import { idOf, type Manifest, nameOf, type Reference, typeOf } from '../../../kubernetes/manifest.js';
+import { type ObjectOf, type ReadKind, referenceOf } from '../../../kubernetes/kinds.js';
+import { idOf, type Manifest, nameOf, type Reference } from '../../../kubernetes/manifest.js';
 import type { Cluster } from '../../cluster.js';
 import { listAll, type Survey, surveyOf } from '../../survey.js';
 import { asWritten } from '../as-written.js';
@@ -19,30 +19,6 @@ export const notImported = (message: string, path = ''): Problem => ({
   code: 'not-imported',
   path,
   message,
-});
-
-/** The version at which each kind outside the core group is read. */
-const API_VERSIONS: Partial<Record<KnownKind, string>> = {
-  APIService: 'apiregistration.k8s.io/v1',
-  AuthorizationPolicy: 'policy.linkerd.io/v1alpha1',
-  Certificate: 'cert-manager.io/v1',
-  ClusterRole: 'rbac.authorization.k8s.io/v1',
-  ClusterRoleBinding: 'rbac.authorization.k8s.io/v1',
-  DaemonSet: 'apps/v1',
-  Deployment: 'apps/v1',
-  Link: 'multicluster.linkerd.io/v1alpha3',
-  MutatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
-  PodDisruptionBudget: 'policy/v1',
-  ValidatingAdmissionPolicy: 'admissionregistration.k8s.io/v1',
-  ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
-};
-
-const apiVersionOf = (kind: KnownKind): string => API_VERSIONS[kind] ?? 'v1';
-
-export const referenceOf = (kind: KnownKind, name: string, namespace?: string): Reference => ({
-  apiVersion: apiVersionOf(kind),
-  kind,
-  metadata: { name, namespace },
 });
 
 /** Fetches objects as they were written, each once, and keeps note of what it was not allowed to see. */
@@ -63,22 +39,15 @@ export class Reader {
     return typeof answer === 'string' ? undefined : this.keep(answer);
   }
 
-  named<Kind extends KnownKind>(kind: Kind, name: string, namespace?: string): Promise<ManifestOf<Kind> | undefined> {
-    return this.get(referenceOf(kind, name, namespace)) as Promise<ManifestOf<Kind> | undefined>;
+  named<Kind extends ReadKind>(kind: Kind, name: string, namespace?: string): Promise<ObjectOf<Kind> | undefined> {
+    return this.get(referenceOf(kind, name, namespace)) as Promise<ObjectOf<Kind> | undefined>;
   }
 
   /** The objects of a kind that have a label. */
-  list<Kind extends KnownKind>(
-    kind: Kind,
-    label?: string,
-    namespace?: string,
-  ): Promise<ManifestOf<Kind>[] | 'forbidden'> {
-    const apiVersion = apiVersionOf(kind);
-    const labelled = (item: Manifest): ManifestOf<Kind>[] =>
-      !label || item.metadata.labels?.[label] !== undefined
-        ? ofKind([this.keep({ ...item, apiVersion, kind })], kind)
-        : [];
-    return listAll(this.survey.cluster, typeOf(apiVersion, kind), labelled, { namespace, labelSelector: label });
+  list<Kind extends ReadKind>(kind: Kind, label?: string, namespace?: string): Promise<ObjectOf<Kind>[] | 'forbidden'> {
+    const labelled = (item: ObjectOf<Kind>): ObjectOf<Kind>[] =>
+      !label || item.metadata.labels?.[label] !== undefined ? [this.keep(item) as ObjectOf<Kind>] : [];
+    return listAll(this.survey.cluster, kind, labelled, { namespace, labelSelector: label });
   }
 
   /** With those that tools and controllers added. */
@@ -88,7 +57,7 @@ export class Reader {
 
   /** Such as `linkerd/helm edge-26.8.3`. Empty if none of Linkerd's tools made the object. */
   creatorOf(object: Reference | undefined): string {
-    return this.annotationsOf(object)['linkerd.io/created-by'] ?? '';
+    return this.annotationsOf(object)[CREATED_BY] ?? '';
   }
 
   /** Whether a controller, such as that of sealed or external Secrets, looks after the object. */

@@ -1,7 +1,8 @@
 import { type Tree, valueAt } from '../../../base/tree.js';
+import { referenceOf } from '../../../kubernetes/kinds.js';
 import { dataOf, embeddedTree } from '../../../kubernetes/manifest.js';
 import { BUILT_IN_JOBS } from '../../../render/linkerd/viz/rules.js';
-import { type Reader, referenceOf } from './reader.js';
+import type { Reader } from './reader.js';
 import { commonestAt, componentValues, extensionValues, imageOf, namedIn, userOf, type Workload } from './workload.js';
 
 const SERVERS = ['metrics-api', 'tap', 'tap-injector', 'web'];

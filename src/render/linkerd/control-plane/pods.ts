@@ -1,4 +1,11 @@
 import { sha256 } from '../../../base/digest.js';
+import {
+  COMPONENT,
+  CONTROL_PLANE_NAMESPACE,
+  PROXY_VERSION,
+  TRUST_ROOT,
+  WORKLOAD_NAMESPACE,
+} from '../../../base/linkerd-names.js';
 import { isEmpty, valueAt } from '../../../base/tree.js';
 import {
   imageVersion,
@@ -85,10 +92,10 @@ function podOf(part: Part<RootValues>, controller: Controller): Pod {
   };
   // Controllers must reach the API server before their proxy works.
   const proxyInit = { ...values.proxyInit, ignoreOutboundPorts: values.proxyInit.kubeAPIServerPorts };
-  const own = { 'linkerd.io/control-plane-component': component };
+  const own = { [COMPONENT]: component };
   const whole = {
     ...own,
-    'linkerd.io/control-plane-ns': namespace,
+    [CONTROL_PLANE_NAMESPACE]: namespace,
     'linkerd.io/proxy-deployment': `linkerd-${component}`,
   };
   // A selector cannot change, so each stays as in installs that Helm made.
@@ -98,12 +105,12 @@ function podOf(part: Part<RootValues>, controller: Controller): Pod {
     labels: workloadLabels(component, values.linkerdVersion),
     selector,
     spreading: spreadOver(selector, values.topologySpreadConstraints),
-    podLabels: { ...whole, 'linkerd.io/workload-ns': namespace, ...values.podLabels },
+    podLabels: { ...whole, [WORKLOAD_NAMESPACE]: namespace, ...values.podLabels },
     podAnnotations: {
       'checksum/config': certificates && sha256(certificates.join()),
       ...SAFE_TO_EVICT,
-      'linkerd.io/proxy-version': imageVersion(proxy.image, values.linkerdVersion),
-      'linkerd.io/trust-root-sha256': sha256(values.identityTrustAnchorsPEM),
+      [PROXY_VERSION]: imageVersion(proxy.image, values.linkerdVersion),
+      [TRUST_ROOT]: sha256(values.identityTrustAnchorsPEM),
       ...values.podAnnotations,
       ...controller.userAnnotations,
       ...OPEN_TO_ALL,

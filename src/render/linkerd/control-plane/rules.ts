@@ -1,4 +1,5 @@
 import { parseDuration } from '../../../base/formats/units.js';
+import { COMPONENT } from '../../../base/linkerd-names.js';
 import { InputError } from '../../../base/problems.js';
 import { isEmpty, isTree, type Tree, valueAt } from '../../../base/tree.js';
 import { monitoredNamespaces, overruledAnnotations, proxyResourcesOver } from '../../proxy/derived.js';
@@ -9,8 +10,6 @@ import type { Rule } from '../install.js';
 import { FLOAT_THRESHOLD, whyInitIsMissing } from '../releases.js';
 import { INJECTOR_PORTS, OPEN_TO_ALL } from './pods.js';
 import { STARTUP_RULES } from './startup-rules.js';
-
-const COMPONENT_LABEL = 'linkerd.io/control-plane-component';
 
 const annotations: Rule<RootValues> = (values) =>
   ([undefined, 'identity', 'destinationController', 'proxyInjector'] as const).flatMap((key) => {
@@ -30,7 +29,7 @@ const injectorCanStart: Rule<RootValues> = ({ namespace, proxyInjector, webhookF
   const excludesOwnPods =
     Object.keys(matchLabels ?? {}).length > 0 ||
     matchExpressions.some(({ key, operator }) =>
-      key === COMPONENT_LABEL ? operator === 'DoesNotExist' : operator === 'In' || operator === 'Exists',
+      key === COMPONENT ? operator === 'DoesNotExist' : operator === 'In' || operator === 'Exists',
     );
   return (
     extension &&
@@ -38,7 +37,7 @@ const injectorCanStart: Rule<RootValues> = ({ namespace, proxyInjector, webhookF
     !excludesOwnPods &&
     error(
       'proxyInjector.objectSelector',
-      `must leave out pods with the label ${COMPONENT_LABEL} while ${extension.chart.name} shares their namespace. Otherwise the injector's own pods need a running injector, and it could never start again once it has stopped.`,
+      `must leave out pods with the label ${COMPONENT} while ${extension.chart.name} shares their namespace. Otherwise the injector's own pods need a running injector, and it could never start again once it has stopped.`,
     )
   );
 };

@@ -1,3 +1,4 @@
+import { CREATED_BY, INJECT } from '../../../base/linkerd-names.js';
 import { type Labels, ONE_AT_A_TIME, SAFE_TO_EVICT, spreadOver, workloadLabels } from '../../proxy/derived.js';
 import type { MulticlusterValues } from '../../values/types.js';
 import type { Part } from '../install.js';
@@ -56,7 +57,7 @@ function gatewayOf(values: MulticlusterValues): Gateway {
       ...SAFE_TO_EVICT,
       // What is meant for all of the chart's pods must not open the gateway.
       ...values.podAnnotations,
-      'linkerd.io/inject': 'enabled',
+      [INJECT]: 'enabled',
       'config.linkerd.io/enable-gateway': 'true',
       'config.linkerd.io/default-inbound-policy': 'all-authenticated',
       'config.linkerd.io/proxy-require-identity-inbound-ports': String(gateway.port),
@@ -98,7 +99,7 @@ export function context({ chart, values, given }: Part<MulticlusterValues>): Con
     controllers: controllersOf(values, given),
     links: values.links?.map((link) => linkOf(link, values)) ?? [],
     // `linkerd multicluster check` reads a Link's release from this annotation, and in no other form.
-    linkAnnotations: { 'linkerd.io/created-by': `linkerd/cli ${values.linkerdVersion}` },
+    linkAnnotations: { [CREATED_BY]: `linkerd/cli ${values.linkerdVersion}` },
     podLabels: { ...chart.labels, ...values.podLabels },
     remoteAccounts: accounts ? accounts.split(',') : [],
   };

@@ -1,3 +1,4 @@
+import { INJECT } from '../../../base/linkerd-names.js';
 import { valueAt } from '../../../base/tree.js';
 import {
   type Labels,
@@ -49,7 +50,7 @@ const CLUSTER_NAME = 'mirror.linkerd.io/cluster-name';
 const REMOVABLE = ['replicas', 'UID', 'GID', 'resources', 'nodeSelector', 'tolerations', 'nodeAffinity'] as const;
 
 const podAnnotationsOf = ({ podAnnotations }: MulticlusterValues): Labels => ({
-  'linkerd.io/inject': 'enabled',
+  [INJECT]: 'enabled',
   'config.alpha.linkerd.io/proxy-wait-before-exit-seconds': '0',
   ...SAFE_TO_EVICT,
   ...podAnnotations,

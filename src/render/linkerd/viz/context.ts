@@ -1,3 +1,4 @@
+import { INJECT } from '../../../base/linkerd-names.js';
 import { type Labels, workloadLabels } from '../../proxy/derived.js';
 import type { VizValues } from '../../values/types.js';
 import type { Install, Part } from '../install.js';
@@ -75,7 +76,7 @@ export function context(part: Part<VizValues>, install: Install): Context {
     namespaceLabel: { namespace: values.namespace },
     namespaceAnnotations: { 'viz.linkerd.io/external-prometheus': values.prometheusUrl || undefined },
     claimLabels: workloadLabels('prometheus', values.linkerdVersion),
-    injected: { 'linkerd.io/inject': 'enabled' },
+    injected: { [INJECT]: 'enabled' },
     queriedPrometheus: values.prometheusUrl || bundledPrometheusUrl(values),
     prometheusArguments: prometheusArguments(values.prometheus),
     ignoredHeaders: values.tap.ignoreHeaders?.join(',') ?? '',

@@ -1,4 +1,5 @@
 import { parseDuration, parseQuantity } from '../../../base/formats/units.js';
+import { PROXY, PROXY_INIT } from '../../../base/linkerd-names.js';
 import { isEmpty, valueAt } from '../../../base/tree.js';
 import { overruledAnnotations } from '../../proxy/derived.js';
 import { error, warning } from '../../values/fault.js';
@@ -12,7 +13,7 @@ export const BUILT_IN_JOBS = [
   'kubernetes-nodes-cadvisor',
   'linkerd-controller',
   'linkerd-multicluster-controller',
-  'linkerd-proxy',
+  PROXY,
 ];
 const BUILT_IN_VOLUMES = ['data', 'prometheus-config', 'kube-api-access'];
 const PROMETHEUS_SCRAPE_INTERVAL = '1m';
@@ -92,7 +93,7 @@ const sidecars: Rule<Prometheus> = ({ sidecarContainers, ruleConfigMapMounts = [
     sidecarContainers,
     ['viz', 'prometheus', 'sidecarContainers'],
     {
-      containers: ['prometheus', 'linkerd-proxy', 'linkerd-init'],
+      containers: ['prometheus', PROXY, PROXY_INIT],
       volumes: [...BUILT_IN_VOLUMES, ...ruleConfigMapMounts.map(({ name }) => name)],
       takesInitContainers: false,
     },

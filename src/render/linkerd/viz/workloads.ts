@@ -1,4 +1,5 @@
 import { checksum } from '../../../base/digest.js';
+import { INJECT } from '../../../base/linkerd-names.js';
 import { isEmpty, isTree, valueAt } from '../../../base/tree.js';
 import { versionLabel } from '../../engine/helpers.js';
 import { type Labels, ONE_AT_A_TIME, ROLLING, SAFE_TO_EVICT, spreadOver } from '../../proxy/derived.js';
@@ -44,7 +45,7 @@ interface Traits {
 const PROMETHEUS_USER = 65534;
 
 /** viz's policies admit only meshed clients, and its servers need no time to drain. */
-export const MESHED = { 'linkerd.io/inject': 'enabled', 'config.alpha.linkerd.io/proxy-wait-before-exit-seconds': '0' };
+export const MESHED = { [INJECT]: 'enabled', 'config.alpha.linkerd.io/proxy-wait-before-exit-seconds': '0' };
 
 type Common = Omit<Workload, 'replicas' | 'strategy' | 'hasBudget' | 'apart' | 'podAnnotations' | 'uid' | 'gid'>;
 
