@@ -24,6 +24,8 @@ export const mapOf = (expected: string, accepts: Form[1] = () => true): Form => 
   (value) => isPlain(value) && Object.values(value).every(accepts),
 ];
 
+export const LAYERS: Form = ['a map of values, or a list of them', (value) => typeof value === 'object'];
+
 /** The fields that are unknown, or not of their form. No value is quoted, as any may be a private key. */
 export function fieldProblems(fields: Tree, forms: Forms<Tree>, parent: string, noun: string): Problem[] {
   return Object.entries(fields).flatMap(([key, value]): Problem[] => {

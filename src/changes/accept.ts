@@ -1,5 +1,6 @@
+import { withoutValueAt } from '../base/copies.js';
 import { gather, isError, type Problem, refusal, refuseErrors } from '../base/problems.js';
-import { isEmpty, isTree, isTrue, type Path, type Tree, valueAt } from '../base/tree.js';
+import { isEmpty, isTree, isTrue, type Tree, valueAt } from '../base/tree.js';
 import type { Schema } from '../render/engine/chart.js';
 import { type Charts, chartsOf } from '../render/install/charts.js';
 import { checkValues } from '../render/install/check.js';
@@ -59,23 +60,12 @@ export function accept(read: Tree, credentials: Tree): Accepted {
       // The other charts' values are only guesses from their objects, and those are compared later.
       const isRoots = !subtrees.some(({ name }) => name === path[0]);
       if (isRoots && holdsAnything(valueAt(values, path))) dropped.push(problem);
-      values = replaced(values, path, undefined);
+      values = withoutValueAt(values, path);
     }
     if (values === before) refuseErrors(problems);
   }
   const ofSubtrees = Object.fromEntries(subtrees.map((chart) => [chart.name, chart.values().defaults]));
   return { values, dropped, defaults: { ...defaults, ...ofSubtrees } };
-}
-
-/** A copy with another value at a path that is there. Undefined takes the key or item out. */
-export function replaced<T>(tree: T, [step, ...rest]: Path, value: unknown): T {
-  if (step === undefined) return value as T;
-  const entries = Object.entries(tree as Tree).flatMap(([key, child]): [string, unknown][] => {
-    if (key !== String(step)) return [[key, child]];
-    const next = replaced(child, rest, value);
-    return next === undefined ? [] : [[key, next]];
-  });
-  return (Array.isArray(tree) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
 }
 
 /** The path that a problem names, whose keys may have dots of their own. Undefined if nothing stands there. */

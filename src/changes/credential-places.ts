@@ -1,12 +1,12 @@
 // An install's credentials, apart from its other values: where they stand in the values, and where in the cluster.
-import { isEmpty, isTree, nest, type Tree, valueAt } from '../base/tree.js';
+import { withoutEmptyMaps, withoutValueAt } from '../base/copies.js';
+import { nest, type Tree, valueAt } from '../base/tree.js';
 import { ofKind, referenceOf } from '../kubernetes/kinds.js';
 import { dataOf, idOf, type Manifest, type Reference, referenceTo, secretText } from '../kubernetes/manifest.js';
 import { bundleOf, clientFor } from '../kubernetes/webhooks.js';
 import type { Extension } from '../render/engine/chart.js';
 import { CHARTS_WITH_VALUES } from '../render/install/charts.js';
 import { mergeTrees } from '../render/values/layers/merge.js';
-import { replaced } from './accept.js';
 import { anchorsReference, type Expected, issuerReference } from './install.js';
 
 /** A value, and the object that holds it: under a `key` of its data, or as the caBundle for a `service`. */
@@ -43,15 +43,12 @@ export const onlyPaths = (values: Tree, paths: readonly (readonly string[])[]): 
   mergeTrees(paths.filter((path) => valueAt(values, path)).map((path) => nest(path, valueAt(values, path))));
 
 /** A copy without what stands at these paths, nor the maps that this empties. */
-export function withoutPaths(values: Tree, paths: readonly (readonly string[])[]): Tree {
-  function without(tree: Tree, path: readonly string[]): Tree {
-    if (path.length === 0 || valueAt(tree, path) === undefined) return tree;
-    const [rest, above] = [replaced(tree, path, undefined), path.slice(0, -1)];
-    const parent = valueAt(rest, above);
-    return isTree(parent) && isEmpty(parent) ? without(rest, above) : rest;
-  }
-  return paths.reduce(without, values);
-}
+export const withoutPaths = (values: Tree, paths: readonly (readonly string[])[]): Tree =>
+  paths.reduce(
+    (rest, path) =>
+      valueAt(rest, path) === undefined ? rest : withoutEmptyMaps(withoutValueAt(rest, path), path.slice(0, -1)),
+    values,
+  );
 
 /** Merged values without certificates, keys and links' kubeconfigs. */
 export function withoutCredentials(values: Tree, extensions?: readonly Extension[]): Tree {

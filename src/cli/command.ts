@@ -2,7 +2,6 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { didYouMean, InputError, type Problem, refusal } from '../base/problems.js';
 import { findFleet } from '../node/find-fleet.js';
 import { type ChoosingFlags, withCluster } from './fleet/choose.js';
-import { equivalentOf } from './foreign-flags.js';
 import { jsonText, print, printFailure, printNotice, printProblems, printWrongUsage } from './output.js';
 import { UsageError } from './usage-error.js';
 import type { FleetFlags } from './value-flags.js';
@@ -48,6 +47,33 @@ type Given<F extends Flags> = ReturnType<typeof parseArgs<{ options: F; allowPos
 interface Parsed<F extends Flags> {
   readonly values: Given<F> & FleetFlags<Given<F>>;
   readonly positionals: string[];
+}
+
+/** Flags of Helm, kubectl and Linkerd's CLI, with what stands for each here. */
+const EQUIVALENTS: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(['n', 'namespace', 'L', 'linkerd-namespace'].map((name) => [name, '--set namespace=NAME'])),
+  ha: '--preset ha',
+  timeout: '--wait TIME',
+  'output-dir': '--out DIR',
+  version: '--set linkerdVersion=TAG',
+  registry: '--set imageRegistry=HOST/PATH',
+  'linkerd-cni-enabled': '--set cniEnabled=true',
+  'cluster-domain': '--set clusterDomain=DOMAIN',
+  'identity-trust-domain': '--set identityTrustDomain=DOMAIN',
+  'identity-trust-anchors-file': '--set-file identityTrustAnchorsPEM=FILE',
+  'identity-issuer-certificate-file': '--set-file identity.issuer.tls.crtPEM=FILE',
+  'identity-issuer-key-file': '--set-file identity.issuer.tls.keyPEM=FILE',
+  ingress: '--annotation inject=ingress',
+  'enable-debug-sidecar': '--annotation enable-debug-sidecar=true',
+  'opaque-ports': '--annotation opaque-ports=PORTS',
+  'skip-inbound-ports': '--annotation skip-inbound-ports=PORTS',
+  'skip-outbound-ports': '--annotation skip-outbound-ports=PORTS',
+};
+
+/** What to write for another tool's flag, if a command with these flags can do the same. */
+function equivalentOf(name: string, flags: readonly string[]): string | undefined {
+  const equivalent = Object.hasOwn(EQUIVALENTS, name) ? EQUIVALENTS[name] : undefined;
+  return flags.some((flag) => equivalent?.startsWith(`--${flag} `)) ? equivalent : undefined;
 }
 
 /** Without a linkerd-render.yaml, this loads nothing. */
@@ -99,6 +125,14 @@ export function choice<const C extends readonly [string, ...string[]]>(
 ): C[number] {
   if (value === undefined || choices.includes(value)) return value ?? choices[0];
   throw new UsageError(`${flag} takes ${choices.join(' or ')}, not ${value}.${didYouMean(value, choices)}`);
+}
+
+/** To name no stage or namespace is to mean all of them. */
+export const namedOrAll = <Names extends readonly string[]>(names: Names): Names | undefined =>
+  names.length > 0 ? names : undefined;
+
+export function refuseOperands([first]: readonly string[], advice?: string): void {
+  if (first !== undefined) throw new UsageError(`${first} is not expected here.${advice ? ` ${advice}` : ''}`);
 }
 
 /** `-o FORMAT`. The first format is the default. */

@@ -5,7 +5,7 @@ import type { ApplyOptions, ApplyOutcome, DiffOptions } from '../cluster/apply/a
 import type { RunOptions } from '../cluster/apply/run.js';
 import { ask, restartOptionsOf, waitOptionsOf } from './asking.js';
 import { CLUSTER_FLAGS, showStatus } from './cluster-flags.js';
-import { outputFlag, reportFailure } from './command.js';
+import { namedOrAll, outputFlag, reportFailure } from './command.js';
 import { jsonText, print, printNotice, printProblems } from './output.js';
 import type { GivenValues } from './read-values.js';
 import { ASKING_FLAGS, type AskingFlags, AT_ONCE_HELP, RESTART_FLAGS, type RestartFlags } from './run-flags.js';
@@ -45,7 +45,7 @@ export const diffOptionsOf = (
   selectors: string[],
   { extensions, now }: GivenValues['options'],
 ): DiffOptions => ({
-  stages: selectors.length > 0 ? selectors : undefined,
+  stages: namedOrAll(selectors),
   extensions,
   now,
   secrets: flags.secrets,

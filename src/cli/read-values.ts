@@ -9,12 +9,13 @@ import { loadExtension } from '../node/load-extension.js';
 import { displayName } from '../node/read-text.js';
 import type { Extension } from '../render/engine/chart.js';
 import { CHARTS_WITH_VALUES, presetOf, underKey } from '../render/install/charts.js';
+import { parseValidFor, VALID_FOR_EXPECTED } from '../render/install/credential-faults.js';
 import { Assigner, parseAssignments, type Reading } from '../render/values/layers/assignments.js';
 import { withOrigin } from '../render/values/layers/origin.js';
 import { chartFileOf, parseValues, withPatchFiles } from '../render/values/layers/parse.js';
 import { secretPlaces } from '../render/values/schema/resolve.js';
 import type { Values } from '../render/values/types.js';
-import { choice } from './command.js';
+import { choice, UsageError } from './command.js';
 import { readInput } from './input.js';
 import { type ListFlag, VALUE_FLAGS, type ValueFlags } from './value-flags.js';
 
@@ -142,3 +143,9 @@ export function valueArguments(
 /** What holds the kubectl of a printed script to the cluster's context. Without one, the script fails until it is edited. */
 export const contextArguments = ({ chosen }: ValueFlags): string[] =>
   chosen ? [`--context=${chosen.cluster.context ?? `(that of ${chosen.cluster.name})`}`] : [];
+
+export function validForOf(text: string | undefined): string | undefined {
+  if (text !== undefined && parseValidFor(text) === undefined)
+    throw new UsageError(`--valid-for takes ${VALID_FOR_EXPECTED}, not ${text}.`);
+  return text;
+}

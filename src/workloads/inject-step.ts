@@ -1,3 +1,4 @@
+import { joined, withEntry, without, withValueAt } from '../base/copies.js';
 import { COMPONENT, INJECT } from '../base/linkerd-names.js';
 import type { Problem } from '../base/problems.js';
 import { isTree, type Tree, valueAt } from '../base/tree.js';
@@ -27,7 +28,6 @@ import {
   keysThatBreakThePatch,
   OPAQUE_PORTS,
 } from './annotations/table.js';
-import { joined, withEntry, without, withValueAt } from './find/copies.js';
 import type { Kind, PodAnnotations } from './find/kinds.js';
 import type { PodTemplates } from './find/named-kinds.js';
 import {

@@ -1,3 +1,4 @@
+import { without, withoutEmptyMaps, withValueAt } from '../base/copies.js';
 import {
   CONTROL_PLANE_NAMESPACE,
   CREATED_BY,
@@ -11,17 +12,8 @@ import { isSame } from '../base/yaml/changes.js';
 import { deepestNode } from '../base/yaml/nodes.js';
 import { isPadded } from '../base/yaml/splice.js';
 import { FROM_NAMESPACE, FROM_VALUES, withoutCopies } from './annotations/settings.js';
-import { without, withValueAt } from './find/copies.js';
 import { type Kind, OWNER_LABELS, type PodAnnotations } from './find/kinds.js';
-import {
-  NO_TEMPLATE,
-  type PodChanges,
-  readMetadata,
-  readPod,
-  readPodAnnotations,
-  withChanges,
-  withoutEmptyMaps,
-} from './find/pod.js';
+import { NO_TEMPLATE, type PodChanges, readMetadata, readPod, readPodAnnotations, withChanges } from './find/pod.js';
 import { hasControlPlaneProxy, hasProxy, selectedLabels, wantsProxy, withoutProxy } from './find/proxies.js';
 import { type Origin, type Outcome, skipped, type Subject } from './find/subject.js';
 

@@ -1,11 +1,14 @@
+import { formatProblem, gather, InputError, isError, type Problem } from '../../base/problems.js';
+import { distinctBy } from '../../base/tree.js';
 import { apply } from '../../cluster/apply/apply.js';
-import { CLUSTER_FLAGS_HELP, clusterOf, withWaitTime } from '../cluster-flags.js';
-import { parseFlags, type Syntax } from '../command.js';
+import { validate } from '../../render/stages/render.js';
+import { CLUSTER_FLAGS_HELP, type ClusterFlags, clusterOf, connectionOf, withWaitTime } from '../cluster-flags.js';
+import { namedOrAll, parseFlags, type Syntax } from '../command.js';
 import { forAll } from '../fleet/all.js';
-import { checkBeforeChanging } from '../fleet/before-change.js';
+import { problemsOfLinks } from '../fleet/links.js';
 import { APPLY_FLAGS, APPLY_FLAGS_HELP, diffOptionsOf, runWithPlan } from '../plan-run.js';
 import { readValues } from '../read-values.js';
-import { ALL_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
+import { ALL_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP, type ValueFlags } from '../value-flags.js';
 
 export const help = `Installs, changes or takes over Linkerd: shows the plan, checks it, and applies it stage by stage.
 Then it deletes the objects that the values no longer produce. If it is interrupted, run it again.
@@ -27,6 +30,24 @@ Examples:
 const FLAGS = { ...VALUE_FLAGS, ...APPLY_FLAGS, ...ALL_FLAG } as const;
 
 export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
+
+type Flags = ValueFlags & ClusterFlags & { readonly secrets?: 'include' | 'omit' };
+
+/** Refuses what the files alone show, so that a slip in the last cluster does not leave a fleet half changed. */
+function checkBeforeChanging(clusters: readonly Flags[], selectors: readonly string[]): void {
+  const stages = namedOrAll(selectors);
+  const problemsOf = (flags: Flags): Problem[] => {
+    connectionOf(flags);
+    const { layers, options } = readValues(flags);
+    return [...validate(layers, { ...options, stages, secrets: flags.secrets }), ...problemsOfLinks(flags, clusters)];
+  };
+  const errors = clusters.map((flags) => gather(() => problemsOf(flags)).filter(isError));
+  const refused = clusters.filter((_, index) => errors[index]?.length).map(({ cluster }) => cluster);
+  if (refused.length === 0) return;
+  const message = `No cluster was changed, because of these problems in ${refused.join(', ')}.`;
+  const summary: Problem = { severity: 'error', code: 'invalid-input', path: '', message };
+  throw new InputError([...distinctBy(errors.flat(), formatProblem), summary]);
+}
 
 export function run(args: string[]): Promise<number> {
   const { values: given, positionals } = parseFlags(withWaitTime(args), FLAGS);

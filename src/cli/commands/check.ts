@@ -12,11 +12,10 @@ import {
   showWait,
   withWaitTime,
 } from '../cluster-flags.js';
-import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
+import { namedOrAll, outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { forAll } from '../fleet/all.js';
 import { jsonText, print, printProblems } from '../output.js';
-import { readValues, valueArguments } from '../read-values.js';
-import { validForOf } from '../valid-for.js';
+import { readValues, validForOf, valueArguments } from '../read-values.js';
 import { ALL_FLAG, SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
 
 export const help = `Checks a cluster against the values. It changes nothing there, and needs no credentials file.
@@ -65,7 +64,7 @@ async function checkOne(flags: Flags, positionals: string[], wait: number, valid
   const { layers, options } = readValues(flags);
   const selectors = positionals.filter((selector) => selector !== 'pre');
   const shared = {
-    stages: selectors.length > 0 ? selectors : undefined,
+    stages: namedOrAll(selectors),
     extensions: options.extensions,
     now: options.now,
     wait,

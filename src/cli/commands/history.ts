@@ -1,9 +1,8 @@
 import { formatHistory } from '../../changes/history.js';
 import { history } from '../../cluster/history.js';
 import { CLUSTER_FLAGS, CLUSTER_FLAGS_HELP, clusterOf, LOCATE_FLAG, LOCATE_FLAG_HELP } from '../cluster-flags.js';
-import { outputFlag, parseFlags, type Syntax } from '../command.js';
+import { outputFlag, parseFlags, refuseOperands, type Syntax } from '../command.js';
 import { jsonText, print, printReport } from '../output.js';
-import { UsageError } from '../usage-error.js';
 
 export const help = `Lists the last ten runs of apply in a cluster: who ran each and when, how it ended, and the values that it changed.
 
@@ -22,7 +21,7 @@ export const syntax: Syntax = { flags: FLAGS };
 
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  if (positionals.length > 0) throw new UsageError(`${positionals[0]} is not expected here.`);
+  refuseOperands(positionals);
   const runs = await history(clusterOf(flags), { linkerdNamespace: flags['linkerd-namespace'] });
   if (flags.output === 'json') print(jsonText(runs));
   else printReport(formatHistory(runs));

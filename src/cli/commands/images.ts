@@ -1,6 +1,6 @@
 import { refusal } from '../../base/problems.js';
 import { type Image, images } from '../../render/stages/images.js';
-import { outputFlag, parseFlags, type Syntax } from '../command.js';
+import { namedOrAll, outputFlag, parseFlags, type Syntax } from '../command.js';
 import { forAll, type Verdict } from '../fleet/all.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
 import { readValues } from '../read-values.js';
@@ -49,7 +49,7 @@ export function run(args: string[]): number | Promise<number> {
   const printed = new Set<string>();
   function list(flags: typeof given): Verdict {
     const { layers, options } = readValues(flags);
-    const result = images(layers, { ...options, stages: positionals.length > 0 ? positionals : undefined });
+    const result = images(layers, { ...options, stages: namedOrAll(positionals) });
     printProblems(result.warnings);
     const listed = sources ? onlyMoved(result.images) : result.images;
     const lines = new Set(listed.map(({ image, source }) => (sources ? `${source} ${image}\n` : `${image}\n`)));

@@ -5,8 +5,8 @@ import { importInstall } from '../../cluster/import/import.js';
 import { CLUSTER_NAME, CLUSTER_NAME_RULE } from '../../gitops/fleet/fields.js';
 import { createPrivateFiles } from '../../node/create-private-files.js';
 import { commandLine } from '../../render/stages/commands.js';
-import { CLUSTER_FLAGS, CONNECTION_HELP, clusterOf, kubectlArguments } from '../cluster-flags.js';
-import { parseFlags, type Syntax, UsageError } from '../command.js';
+import { CLUSTER_FLAGS, clusterOf, CONNECTION_HELP, kubectlArguments } from '../cluster-flags.js';
+import { parseFlags, refuseOperands, type Syntax, UsageError } from '../command.js';
 import { fleetFor, isListed, nameFromContext } from '../fleet/imported.js';
 import { printNotice, printProblems } from '../output.js';
 
@@ -38,8 +38,7 @@ const SECRECY = '# Private keys and other secrets: keep this file out of version
 
 export async function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(args, FLAGS, ({ cluster }) => isListed(cluster));
-  if (positionals.length > 0)
-    throw new UsageError(`${positionals[0]} is not expected here. Name the folder with --out.`);
+  refuseOperands(positionals, 'Name the folder with --out.');
   if (!flags.out) throw new UsageError('--out DIR is needed, to say where the files go.');
   if (flags.cluster !== undefined && !CLUSTER_NAME.test(flags.cluster))
     throw new UsageError(`--cluster takes a name of ${CLUSTER_NAME_RULE}.`);

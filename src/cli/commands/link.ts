@@ -4,11 +4,11 @@ import { isEmpty, isTree, type Tree, valueAt } from '../../base/tree.js';
 import { type LinkTarget, readKubeconfig, readLink } from '../../cluster/read-link.js';
 import type { FleetCluster } from '../../gitops/fleet/fields.js';
 import { type LinkEnd, linkEndOf, linkProblems } from '../../gitops/fleet/links.js';
-import { FLEET_FILE, findFleet } from '../../node/find-fleet.js';
+import { findFleet, FLEET_FILE } from '../../node/find-fleet.js';
 import { type Fleet, linkFilesOf, loadFleet } from '../../node/fleet.js';
 import { mergeLayers } from '../../render/values/layers/merge.js';
 import { CLUSTER_FLAGS, type ClusterFlags, clusterOf } from '../cluster-flags.js';
-import { parseFlags, type Syntax, UsageError } from '../command.js';
+import { parseFlags, refuseOperands, type Syntax, UsageError } from '../command.js';
 import { forAll, type Verdict } from '../fleet/all.js';
 import { namedCluster } from '../fleet/choose.js';
 import { type LinkFile, readLinkFile, withContent, writeLinkFiles } from '../fleet/link-files.js';
@@ -95,7 +95,7 @@ async function link(fleet: Fleet, own: FleetCluster, targets: readonly (LinkTarg
 
 export function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(args, FLAGS, () => false);
-  if (positionals.length > 0) throw new UsageError(`${positionals[0]} is not expected here. Give --cluster NAME.`);
+  refuseOperands(positionals, 'Give --cluster NAME.');
   if (flags.all && flags.cluster !== undefined) throw new UsageError('Give --cluster or --all, not both.');
   const file = findFleet();
   if (file === undefined) throw new UsageError(`link needs a ${FLEET_FILE}, in this folder or above it.`);

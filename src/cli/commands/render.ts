@@ -1,7 +1,7 @@
 import { scriptFor } from '../../render/stages/commands.js';
 import { render } from '../../render/stages/render.js';
 import { atOnceWarnings, canApplyAtOnce, NOT_AT_ONCE, type Stage } from '../../render/stages/stage.js';
-import { outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
+import { namedOrAll, outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
 import { renderAll } from '../fleet/render-all.js';
 import { printOmittedSecrets } from '../omitted-secrets.js';
 import { jsonText, print, printNotice, printProblems } from '../output.js';
@@ -85,7 +85,7 @@ function printStages(flags: Flags, selectors: string[] | undefined): number {
 
 export function run(args: string[]): number | Promise<number> {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  const selectors = positionals.length > 0 ? positionals : undefined;
+  const selectors = namedOrAll(positionals);
   const asksToPrint = !flags.check && (selectors !== undefined || flags.output === 'json' || flags.secrets === 'only');
   const out = flags.out ?? (asksToPrint ? undefined : flags.chosen?.cluster.out);
   if (out !== undefined || flags.all) checkTreeFlags(flags);

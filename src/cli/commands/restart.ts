@@ -11,7 +11,7 @@ import {
   showStatus,
   withWaitTime,
 } from '../cluster-flags.js';
-import { parseFlags, type Syntax } from '../command.js';
+import { namedOrAll, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printNotice, printProblems, printReport } from '../output.js';
 import { AT_ONCE_HELP, RESTART_FLAGS } from '../run-flags.js';
 import { UsageError } from '../usage-error.js';
@@ -44,7 +44,7 @@ export async function run(args: string[]): Promise<number> {
   if (misfit !== undefined) throw new UsageError(`${misfit} is not the name of a namespace.`);
   const [cluster, restarting, isJson] = [clusterOf(flags), restartOptionsOf(flags), flags.output === 'json'];
   const scope = {
-    namespaces: positionals.length > 0 ? positionals : undefined,
+    namespaces: namedOrAll(positionals),
     linkerdNamespace: flags['linkerd-namespace'],
     now: new Date(),
   };

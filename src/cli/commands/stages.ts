@@ -1,7 +1,7 @@
 import { checkValues } from '../../render/install/check.js';
 import { scriptFor, stepsFor } from '../../render/stages/commands.js';
 import { renderChecked } from '../../render/stages/render.js';
-import { outputFlag, parseFlags, type Syntax } from '../command.js';
+import { namedOrAll, outputFlag, parseFlags, type Syntax } from '../command.js';
 import { jsonText, print, printProblems } from '../output.js';
 import { contextArguments, readValues, valueArguments } from '../read-values.js';
 import { SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP } from '../value-flags.js';
@@ -26,7 +26,7 @@ export const syntax: Syntax = { flags: FLAGS, operands: 'stages' };
 export function run(args: string[]): number {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { layers, options } = readValues(flags);
-  const selectors = positionals.length > 0 ? positionals : undefined;
+  const selectors = namedOrAll(positionals);
   const install = checkValues(layers, { ...options, stages: selectors, needsCredentials: false });
   const stages = renderChecked(install, { secrets: flags.secrets });
   const given = [valueArguments(flags, options), contextArguments(flags)] as const;

@@ -1,6 +1,6 @@
 import { uninstall } from '../../cluster/apply/uninstall.js';
 import { CLUSTER_FLAGS_HELP, clusterOf, withWaitTime } from '../cluster-flags.js';
-import { parseFlags, type Syntax } from '../command.js';
+import { namedOrAll, parseFlags, type Syntax } from '../command.js';
 import { RUN_FLAGS, RUN_FLAGS_HELP, runWithPlan } from '../plan-run.js';
 import { VALUE_FLAGS } from '../value-flags.js';
 
@@ -24,7 +24,7 @@ export const syntax: Syntax = { flags: FLAGS, operands: 'extensions' };
 export function run(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(withWaitTime(args), FLAGS);
   const planned = {
-    only: positionals.length > 0 ? positionals : undefined,
+    only: namedOrAll(positionals),
     deleteData: flags['delete-data'],
     force: flags.force,
   };

@@ -1,13 +1,12 @@
 import { gather, isError, type Problem } from '../../base/problems.js';
 import type { ValidateOptions } from '../../render/install/check.js';
 import { validate } from '../../render/stages/render.js';
-import { outputFlag, parseFlags, type Syntax } from '../command.js';
+import { namedOrAll, outputFlag, parseFlags, type Syntax } from '../command.js';
 import { forAll } from '../fleet/all.js';
 import { problemsOfLinks } from '../fleet/links.js';
 import { printNotice } from '../output.js';
 import { printProblemsAs } from '../problem-formats.js';
-import { readValues } from '../read-values.js';
-import { validForOf } from '../valid-for.js';
+import { readValues, validForOf } from '../read-values.js';
 import { ALL_FLAG, SECRETS_FLAG, VALUE_FLAGS, VALUE_FLAGS_HELP, type ValueFlags } from '../value-flags.js';
 
 export const help = `Reports every problem in the values, and renders nothing. Exits 1 if any is an error.
@@ -50,7 +49,7 @@ function problemsIn(flags: ValueFlags, wanted: Pick<ValidateOptions, 'stages' | 
 export async function run(args: string[]): Promise<number> {
   const { values: given, positionals } = parseFlags(args, FLAGS);
   const { eachCluster, strict, output } = given;
-  const wanted = { stages: positionals.length > 0 ? positionals : undefined, validFor: validForOf(given['valid-for']) };
+  const wanted = { stages: namedOrAll(positionals), validFor: validForOf(given['valid-for']) };
   // SARIF is one document, however many clusters there are.
   const forSarif: Problem[][] = [];
   function report(flags: typeof given): number {

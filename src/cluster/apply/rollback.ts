@@ -1,4 +1,4 @@
-import { checkOptions, type Forms } from '../../base/options.js';
+import { checkOptions, type Forms, LAYERS } from '../../base/options.js';
 import { refusal } from '../../base/problems.js';
 import { onlyPaths } from '../../changes/credential-places.js';
 import { caution } from '../../changes/plan.js';
@@ -24,7 +24,7 @@ const FORMS: Forms<RollbackOptions> = {
   ...APPLY_FORMS,
   ...LOCATE_FORMS,
   to: ["a run's number", (value) => Number.isInteger(value) && (value as number) > 0],
-  credentials: ['a map of values, or a list of them', (value) => typeof value === 'object'],
+  credentials: LAYERS,
 };
 
 /** Applies the values of an earlier run, with the certificates and keys that the cluster has now. It rejects as `apply` does. */

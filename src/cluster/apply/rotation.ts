@@ -1,5 +1,5 @@
 // Takes clusters through the three steps in which a trust anchor is replaced, with the restarts between them.
-import { checkOptions, type Forms, isText, listOf } from '../../base/options.js';
+import { checkOptions, type Forms, isText, LAYERS, listOf } from '../../base/options.js';
 import { type Certificate, certificatesIn } from '../../base/pki/certificate.js';
 import { chainsTo } from '../../base/pki/chain.js';
 import { InputError, type Problem, refusal } from '../../base/problems.js';
@@ -57,7 +57,7 @@ const FORMS: Forms<RotationOptions> = {
 const CLUSTER_FORMS: Forms<RotatingCluster> = {
   name: ['a name', isText],
   cluster: ['a WritableCluster', () => true],
-  values: ['a map of values, or a list of them', (value) => typeof value === 'object'],
+  values: LAYERS,
   steps: listOf('the three steps that rotate gives', (step) =>
     isText((step as Values | null)?.identityTrustAnchorsPEM),
   ),

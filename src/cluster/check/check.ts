@@ -1,18 +1,19 @@
 import { checkOptions, type Forms } from '../../base/options.js';
-import { installOf } from '../../changes/install.js';
+import { configReference, installOf, valuesIn } from '../../changes/install.js';
 import { phaseOf } from '../../changes/stage-names.js';
 import { VALIDATE_FORMS, type ValidateOptions } from '../../render/install/check.js';
 import { datesOf } from '../../render/install/credential-faults.js';
+import { NEWEST, releaseAfter, releaseName } from '../../render/linkerd/releases.js';
 import type { Layers } from '../../render/values/types.js';
 import type { Cluster } from '../cluster.js';
+import type { Context } from './context.js';
 import { gatewayApiCheck } from './kubernetes.js';
-import type { Report } from './report.js';
+import { type Report, type Result, resultOf } from './report.js';
 import { runChecks, WAIT_FORMS, type WaitOptions } from './run.js';
 import { certificateChecks } from './running/certificates.js';
 import { cniChecks } from './running/cni.js';
 import { dataPlaneChecks } from './running/data-plane.js';
 import { linkChecks } from './running/links.js';
-import { newerReleaseCheck } from './running/newer-release.js';
 import { leftoverCheck, objectChecks } from './running/objects.js';
 import { webhookChecks } from './running/webhooks.js';
 import { workloadChecks } from './running/workloads.js';
@@ -31,6 +32,20 @@ const FORMS: Forms<CheckOptions> = {
   validFor: VALIDATE_FORMS.validFor,
   ...WAIT_FORMS,
 };
+
+/**
+ * Says when this package renders a newer release than the cluster runs. The result passes, since a new version of this
+ * package must not make a healthy cluster fail a strict check.
+ */
+async function newerReleaseCheck({ survey, namespace }: Context): Promise<Result | undefined> {
+  const config = await survey.get(configReference(namespace));
+  const running = typeof config === 'string' ? undefined : valuesIn(config)?.linkerdVersion;
+  const next = typeof running === 'string' ? releaseAfter(running) : undefined;
+  if (!next) return undefined;
+  const firstStep = next === NEWEST ? '' : `, to be reached by way of ${releaseName(next)}`;
+  const title = `the cluster runs ${running}, and this package also renders the newer ${NEWEST.tag}${firstStep}`;
+  return resultOf('newer-release', title, []);
+}
 
 const STAGE_CHECKS = [objectChecks, workloadChecks, certificateChecks, webhookChecks, cniChecks, linkChecks];
 

@@ -13,14 +13,13 @@ import type { Values } from '../../render/values/types.js';
 import type { Cluster, Target } from '../cluster.js';
 import { listRecords, readableIn } from '../history.js';
 import { controlPlaneNamespace } from '../mesh.js';
-import { withImageDigests } from './digests.js';
 import { type GitOpsOwner, ownershipOfInstall } from './owners.js';
 import { keptDifferences, patchesFor } from './patches.js';
 import { type Comparison, type Prove, proverFor } from './proof.js';
 import { readInstall } from './read/install.js';
 import { notImported, Reader } from './read/reader.js';
 import { fromRecord, outdatedRecord } from './recorded.js';
-import { shorten } from './shorten.js';
+import { shorten, withImageDigests } from './shorten.js';
 
 export interface ImportOptions {
   /** The control plane's. Default: wherever `linkerd-config` is. */

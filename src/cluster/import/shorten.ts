@@ -1,7 +1,8 @@
+import { withoutValueAt, withValueAt } from '../../base/copies.js';
 import { attempt } from '../../base/problems.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../base/tree.js';
-import { replaced } from '../../changes/accept.js';
 import { idOf } from '../../kubernetes/manifest.js';
+import { imagesOf } from '../../render/stages/object-images.js';
 import type { Comparison, Prove } from './proof.js';
 
 /** Lists whose items are values in their own right. Any other is kept or dropped whole. */
@@ -50,10 +51,10 @@ export function shorten(full: Tree, defaults: Tree, prove: Prove): Tree {
 
   function visit(path: Path): void {
     const given = valueAt(values, path);
-    if (!isPinned(path, given) && tryInstead(replaced(values, path, undefined))) return;
+    if (!isPinned(path, given) && tryInstead(withoutValueAt(values, path))) return;
     // This nearly always holds, and spares a trial for each of several hundred values.
     const trimmed = nonDefault(valueAt(defaults, path), given, path);
-    if (trimmed && JSON.stringify(trimmed) !== JSON.stringify(given)) tryInstead(replaced(values, path, trimmed));
+    if (trimmed && JSON.stringify(trimmed) !== JSON.stringify(given)) tryInstead(withValueAt(values, path, trimmed));
     const value = valueAt(values, path);
     const steps = isItemized(path, value) ? [...value.keys()].reverse() : Object.keys(isTree(value) ? value : {});
     for (const step of steps) visit([...path, step]);
@@ -65,4 +66,26 @@ export function shorten(full: Tree, defaults: Tree, prove: Prove): Tree {
     visit([]);
   }
   return values;
+}
+
+const DIGEST = /@(sha256:[\da-f]{64})$/;
+
+const countDifferences = (comparisons: readonly Comparison[]): number =>
+  comparisons.flatMap(({ differences }) => differences).length;
+
+/**
+ * The values with `imageDigests` in place of a digest in each image's version, if every image of the install has one
+ * and the result fits the cluster as well. A digest in a version would keep the old image after an upgrade.
+ */
+export function withImageDigests(values: Tree, prove: Prove): Tree | undefined {
+  const before = prove(values);
+  const images = before.flatMap(({ live }) => (live ? imagesOf(live) : [])).sort();
+  if (images.length === 0 || !images.every((image) => DIGEST.test(image))) return undefined;
+  const plain = JSON.parse(JSON.stringify(values), (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(DIGEST, '') : value,
+  ) as Tree;
+  const imageDigests = Object.fromEntries(images.map((image) => image.split('@') as [string, string]));
+  const pinned = { ...plain, imageDigests };
+  const after = attempt([], () => prove(pinned));
+  return after.length > 0 && countDifferences(after) <= countDifferences(before) ? pinned : undefined;
 }

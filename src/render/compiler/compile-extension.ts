@@ -13,9 +13,8 @@ import { schemaFaults } from '../values/schema/faults.js';
 import { childSchema, placesOf } from '../values/schema/paths.js';
 import { canonicalDefaults, completeChart } from '../values/schema/resolve.js';
 import { type Check, validatorOf } from '../values/schema/validate.js';
-import { chartFileFaults, webhookSchemaFaults } from './chart-file-faults.js';
 import { compileTemplates, extensionValues, factsOf, isInFiles, readMap, schemaFileOf } from './compile-chart.js';
-import { inheritanceFaults, schemaFileFaults } from './schema-file-faults.js';
+import { chartFileFaults, inheritanceFaults, schemaFileFaults, webhookSchemaFaults } from './file-faults.js';
 import { compileChecks } from './schema-forms.js';
 
 /** The faults of one YAML or JSON file, each with its line. */

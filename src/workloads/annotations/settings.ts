@@ -1,10 +1,10 @@
+import { joined, without } from '../../base/copies.js';
 import { isAnnotationKey } from '../../base/formats/names.js';
 import { boundedCache } from '../../base/once.js';
 import { didYouMean, nearest, type Problem, refuseErrors } from '../../base/problems.js';
 import { isEmpty, isTree, type Tree } from '../../base/tree.js';
 import { type Release, releaseName } from '../../render/linkerd/releases.js';
 import type { RootValues } from '../../render/values/types.js';
-import { joined, without } from '../find/copies.js';
 import { type Annotated, annotationPath } from '../find/pod.js';
 import type { Subject } from '../find/subject.js';
 import { ANNOTATIONS, annotationsOf, isConfigKey, keysByName, type SettingPath, shortName } from './table.js';

@@ -1,7 +1,7 @@
 import type { Container, ContainerPort, PodSpec, Volume } from 'kubernetes-types/core/v1.js';
+import { withEntry, without, withValueAt } from '../../base/copies.js';
 import { isEmpty, isTree, type Path, type Tree, valueAt } from '../../base/tree.js';
 import type { Release } from '../../render/linkerd/releases.js';
-import { withEntry, without, withValueAt } from './copies.js';
 import type { Kind, PodAnnotations } from './kinds.js';
 import { skipped, type Step, type Subject } from './subject.js';
 
@@ -102,18 +102,6 @@ export function readPodAnnotations(subject: Subject, { path, owner }: PodAnnotat
   if (valueAt(subject.object, owner) == null) return undefined;
   const maps = path.slice(owner.length - 1).map((_, index) => subject.mapAt(path.slice(0, owner.length + index)));
   return { annotations: maps.at(-1) ?? {}, annotationsPath: path };
-}
-
-/** Removes the map at `path` if it is empty, then each map above it that this empties, until `stays` says so. */
-export function withoutEmptyMaps(
-  object: Tree,
-  path: readonly string[],
-  stays: (path: readonly string[], object: Tree) => boolean,
-): Tree {
-  const above = path.slice(0, -1);
-  const parent = valueAt(object, above);
-  if (!isEmpty(valueAt(object, path)) || !isTree(parent) || stays(path, object)) return object;
-  return withoutEmptyMaps(withValueAt(object, above, without(parent, path.slice(-1))), above, stays);
 }
 
 /** A text in which this finds nothing holds no object that `Namespaces` learns from. */

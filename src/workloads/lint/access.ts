@@ -1,11 +1,11 @@
 // The ports and the probes that nothing allows.
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
+import { addTo } from '../../base/tree.js';
 import { HTTP_ROUTES, TYPES } from '../../render/policies/references.js';
 import { treeOf } from '../../render/policies/rules.js';
 import { mapsIn } from '../find/pod.js';
 import { ANYONE, grantedByDefault, Grants, NOBODY, takesProbe } from './grants.js';
-import { addTo, report } from './inventory.js';
-import type { Namespace } from './namespace.js';
+import { type Namespace, report } from './inventory.js';
 import type { HttpProbe, Port, Workload } from './pods.js';
 import { selectionAmong } from './selection.js';
 import type { Bindings, Server } from './servers.js';

@@ -1,13 +1,12 @@
 // Whom the policies of a namespace let in at each Server and route.
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
 import { memoOfShortText } from '../../base/once.js';
-import type { Tree } from '../../base/tree.js';
+import { addTo, type Tree } from '../../base/tree.js';
 import { wholeTextTest } from '../../kubernetes/patching/patterns.js';
 import { IDENTITIES } from '../../render/policies/policy-rules.js';
 import { HTTP_ROUTES, parentOf, typeNamedBy, TYPES } from '../../render/policies/references.js';
 import { forEachAt, itemsOf, treeOf } from '../../render/policies/rules.js';
-import { addTo, type Entry, report } from './inventory.js';
-import { type Namespace, soundIn } from './namespace.js';
+import { type Entry, type Namespace, report, soundIn } from './inventory.js';
 import { selectionAmong } from './selection.js';
 import type { Server } from './servers.js';
 

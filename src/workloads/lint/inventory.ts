@@ -1,8 +1,10 @@
 // The objects of the input by namespace, and the problems that the rules find in them.
 import { didYouMean, type LintCode, type Problem } from '../../base/problems.js';
-import type { Path, Tree } from '../../base/tree.js';
+import { addTo, type Path, type Tree } from '../../base/tree.js';
+import type { ManifestKinds, ManifestOf } from '../../kubernetes/manifest-kinds.js';
 import { dotted } from '../../render/values/fault.js';
 import type { LineFinder } from './lines.js';
+import type { Workload } from './pods.js';
 
 export interface Entry {
   readonly name: string;
@@ -35,12 +37,6 @@ export function report(entry: Entry, code: LintCode, path: Path, sentences: stri
     ...(file !== undefined && { file }),
     ...(line !== undefined && { line }),
   });
-}
-
-export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): void {
-  const items = map.get(key);
-  if (items) items.push(item);
-  else map.set(key, [item]);
 }
 
 /** Names that may be compared in search of suggestions, which would otherwise take the square of the input's size. */
@@ -80,3 +76,23 @@ export class Inventory {
     return this.suggest(name, this.index.get(`${namespace}/${type}`));
   }
 }
+
+/** A namespace whose workloads are in the input. Of any other, what is absent from the input says nothing. */
+export interface Namespace {
+  /** Empty for the objects that state none. */
+  readonly name: string;
+  readonly workloads: Workload[];
+  /** The ServiceAccounts that it declares, or that its pods run as. */
+  readonly accounts: Set<string>;
+  /** Whether its pods may inherit a proxy from a Namespace that the input does not show them to be in. */
+  readonly isUndescribed: boolean;
+  readonly inventory: Inventory;
+}
+
+export type Typed<Kind extends keyof ManifestKinds> = Entry & { readonly object: ManifestOf<Kind> };
+
+/** The objects of one of Linkerd's types that meet its schema, and so can be read as that type. */
+export const soundIn = <Kind extends keyof ManifestKinds>(
+  { inventory, name }: Namespace,
+  type: `${Kind}.${string}`,
+): Typed<Kind>[] => inventory.all(name, type).filter(({ isSound }) => isSound) as Typed<Kind>[];

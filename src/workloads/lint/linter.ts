@@ -13,9 +13,8 @@ import { metadataOf, type Outcome, skipped, type Subject, titleOf } from '../fin
 import { injectObject } from '../inject-step.js';
 import { Run } from '../run/run.js';
 import { checkAccess } from './access.js';
-import { type Entry, Inventory, report } from './inventory.js';
+import { type Entry, Inventory, type Namespace, report } from './inventory.js';
 import { Lines } from './lines.js';
-import type { Namespace } from './namespace.js';
 import { type Install, readExternalWorkload, readWorkload, type Workload } from './pods.js';
 import { checkReferences } from './references.js';
 import { bindServers } from './servers.js';

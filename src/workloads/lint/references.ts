@@ -3,8 +3,7 @@ import { isTree, type Path, type Tree, valueAt } from '../../base/tree.js';
 import { backendOf, kindOf, parentOf, ROUTES, typeNamedBy, TYPES } from '../../render/policies/references.js';
 import { parentTypesOf } from '../../render/policies/route-rules.js';
 import { forEachAt, itemsOf, treeOf } from '../../render/policies/rules.js';
-import { type Entry, type Inventory, report } from './inventory.js';
-import type { Namespace } from './namespace.js';
+import { type Entry, type Inventory, type Namespace, report } from './inventory.js';
 
 /** A place in an object, and how to read what stands there as a reference with a group, a kind and a name. */
 type Place = readonly [place: string, read?: (value: never) => Tree];

@@ -1,7 +1,6 @@
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
-import type { Tree } from '../../base/tree.js';
+import { addTo, type Tree } from '../../base/tree.js';
 import { rejectedLabel } from '../../kubernetes/selectors.js';
-import { addTo } from './inventory.js';
 
 /** Finds the items that a selector picks by way of its rarest label, so that each selector need not try every item. */
 export function selectionAmong<Item>(

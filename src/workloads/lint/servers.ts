@@ -2,8 +2,7 @@
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
 import { INJECT } from '../../base/linkerd-names.js';
 import { TYPES } from '../../render/policies/references.js';
-import { type Entry, report } from './inventory.js';
-import { type Namespace, soundIn, type Typed } from './namespace.js';
+import { type Entry, type Namespace, report, soundIn, type Typed } from './inventory.js';
 import type { Workload } from './pods.js';
 import { selectionAmong } from './selection.js';
 

@@ -1,4 +1,5 @@
 import type { ContainerPort } from 'kubernetes-types/core/v1.js';
+import { withValueAt } from '../../base/copies.js';
 import { parseQuantity } from '../../base/formats/units.js';
 import { distinctBy, type Tree } from '../../base/tree.js';
 import type { Release } from '../../render/linkerd/releases.js';
@@ -8,7 +9,6 @@ import type { RootValues } from '../../render/values/types.js';
 import type { MeshedPod } from '../annotations/pod-checks.js';
 import type { Settings } from '../annotations/settings.js';
 import { isValuePath, type ValuePath } from '../annotations/table.js';
-import { withValueAt } from '../find/copies.js';
 import { type Pod, portsOf, servingContainers } from '../find/pod.js';
 import { tokenMount } from '../find/proxies.js';
 

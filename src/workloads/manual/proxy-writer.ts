@@ -1,4 +1,5 @@
 import type { Volume } from 'kubernetes-types/core/v1.js';
+import { joined, without } from '../../base/copies.js';
 import { sha256 } from '../../base/digest.js';
 import { isLabelValue } from '../../base/formats/names.js';
 import {
@@ -20,7 +21,6 @@ import { createdBy, imageReference, imageVersion } from '../../render/proxy/deri
 import { type PodFacts, type ProxyPartials, renderPartial, resolveSidecar } from '../../render/proxy/sidecar.js';
 import type { RootValues } from '../../render/values/types.js';
 import type { MeshedPod } from '../annotations/pod-checks.js';
-import { joined, without } from '../find/copies.js';
 import type { Kind } from '../find/kinds.js';
 import type { Pod, PodChanges } from '../find/pod.js';
 import { hasControlPlaneProxy, selectedLabels } from '../find/proxies.js';

@@ -1,5 +1,6 @@
 // What Linkerd's running injector does to a Pod or a Service, where that differs from manual mode.
 import type { Container, Volume } from 'kubernetes-types/core/v1.js';
+import { without } from '../../base/copies.js';
 import { sha256 } from '../../base/digest.js';
 import { INJECT, PROXY, PROXY_INIT, TRUST_ROOT } from '../../base/linkerd-names.js';
 import { boundedCache } from '../../base/once.js';
@@ -11,7 +12,6 @@ import { FLOAT_THRESHOLD, type Release } from '../../render/linkerd/releases.js'
 import { INJECTED_LOCK_VOLUME, validatorListenAddress } from '../../render/proxy/sidecar.js';
 import type { RootValues } from '../../render/values/types.js';
 import { ANNOTATIONS, OPAQUE_PORTS } from '../annotations/table.js';
-import { without } from '../find/copies.js';
 import type { Kind } from '../find/kinds.js';
 import { allContainers, mapsIn, type Metadata, type Pod } from '../find/pod.js';
 import { isKnownToInjector, obstaclesIn, POD_INFO, wantsProxy } from '../find/proxies.js';

@@ -1,4 +1,5 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
+import { joined, without } from '../../base/copies.js';
 import { isDnsLabel } from '../../base/formats/names.js';
 import { CONTROL_PLANE_NAMESPACE, CREATED_BY, INJECT, WORKLOAD_NAMESPACE } from '../../base/linkerd-names.js';
 import { once } from '../../base/once.js';
@@ -19,7 +20,6 @@ import {
   OPAQUE_PORTS,
   POD_INBOUND_PORTS,
 } from '../annotations/table.js';
-import { joined, without } from '../find/copies.js';
 import { type Kind, KINDS, type PodAnnotations } from '../find/kinds.js';
 import {
   annotationPath,

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
-import { checkOptions, type Forms, isText, mapOf } from '../../base/options.js';
+import { checkOptions, type Forms, isText, LAYERS, mapOf } from '../../base/options.js';
 import { refusal } from '../../base/problems.js';
 import type { Tree } from '../../base/tree.js';
 import { editSection } from '../../base/yaml/edit.js';
@@ -29,7 +29,7 @@ export const WORKLOAD_FORMS: Forms<WorkloadOptions> = {
 };
 
 export const INSTALL_FORMS: Forms<InstallOptions> = {
-  values: ['a map of values, or a list of them', (value) => typeof value === 'object'],
+  values: LAYERS,
   now: VALIDATE_FORMS.now,
   kubeVersion: VALIDATE_FORMS.kubeVersion,
   extensions: VALIDATE_FORMS.extensions,

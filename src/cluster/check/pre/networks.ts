@@ -1,10 +1,37 @@
 import { covers, type Network, parseAddress, parseCidr } from '../../../base/formats/networks.js';
+import { oncePer } from '../../../base/once.js';
 import type { RunningValues } from '../../../changes/install.js';
-import { readable } from '../../survey.js';
+import type { ObjectOf } from '../../../kubernetes/kinds.js';
+import { readable, type Survey } from '../../survey.js';
 import { type Address, outside, readAddresses, uncovered } from '../addresses.js';
 import type { Context } from '../context.js';
-import { failed, type Finding, type Result, resultOf, warning } from '../report.js';
-import { ALL_NODES, type Node, readNodes } from './nodes.js';
+import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report.js';
+
+/** What the checks keep of a node. */
+export interface Node {
+  readonly name: string;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly kubeletVersion: string;
+  /** That of the primary family comes first. Empty where the network plugin keeps its own ranges. */
+  readonly podCIDRs: readonly string[];
+  readonly internalIPs: readonly string[];
+}
+
+export const ALL_NODES = unreadable("the cluster's nodes");
+
+const summarize = ({ metadata, spec, status }: ObjectOf<'Node'>): Node[] => [
+  {
+    name: metadata.name,
+    labels: metadata.labels ?? {},
+    annotations: metadata.annotations ?? {},
+    kubeletVersion: status?.nodeInfo?.kubeletVersion ?? '',
+    podCIDRs: spec?.podCIDRs ?? [],
+    internalIPs: status?.addresses?.flatMap(({ type, address }) => (type === 'InternalIP' ? [address] : [])) ?? [],
+  },
+];
+
+export const readNodes = oncePer((survey: Survey) => survey.list('Node', summarize));
 
 /** Traffic to it stays in its pod, so no proxy ever sees it. */
 const LOOPBACK = parseCidr('127.0.0.0/8') as Network;

@@ -4,7 +4,7 @@ import { referenceOf } from '../../../kubernetes/kinds.js';
 import { dataOf, type Manifest, nameOf } from '../../../kubernetes/manifest.js';
 import type { Context } from '../context.js';
 import { failed, type Finding, type Result, resultOf, unreadable, warning } from '../report.js';
-import { ALL_NODES, type Node, readNodes } from './nodes.js';
+import { ALL_NODES, type Node, readNodes } from './networks.js';
 
 const FOLDERS = [
   { value: 'destCNINetDir', key: 'dest_cni_net_dir', usual: '/etc/cni/net.d' },

@@ -1,17 +1,60 @@
+import { INJECT } from '../../../base/linkerd-names.js';
 import { boundedCache } from '../../../base/once.js';
 import { attempt, type Problem } from '../../../base/problems.js';
+import { entryOf, injectorOf } from '../../../changes/failure-policy.js';
 import { anchorsReference, configReference, type RunningValues, valuesIn } from '../../../changes/install.js';
-import { type Pod, RENEW_PROXIES, workloadText } from '../../../changes/pods.js';
+import { byWorkload, type Pod, RENEW_PROXIES, workloadText } from '../../../changes/pods.js';
 import { planRestarts, reasonsText } from '../../../changes/restart-plan.js';
-import { dataOf, nameOf } from '../../../kubernetes/manifest.js';
+import { dataOf, nameOf, type Reference } from '../../../kubernetes/manifest.js';
+import { rejectedLabel } from '../../../kubernetes/selectors.js';
 import { certificatesBeyond } from '../../../kubernetes/webhooks.js';
+import { wantsProxy } from '../../../workloads/find/proxies.js';
 import { readMesh } from '../../mesh.js';
+import { readable } from '../../survey.js';
 import { readAddresses, uncovered } from '../addresses.js';
 import { type Context, lacking } from '../context.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable, warning } from '../report.js';
 import { policyChecks } from './policies.js';
 import { rotationCheck } from './rotation.js';
-import { unmeshedFindings } from './unmeshed.js';
+
+/** Says of a workload that some or all of its pods lack a proxy. */
+export function withoutProxyText(workload: Reference, pods: readonly Pod[]): string {
+  const bare = pods.filter(({ proxy }) => !proxy).length;
+  return `${nameOf(workload)} has no proxy${bare < pods.length ? ` in ${bare} of its ${pods.length} pods` : ''}`;
+}
+
+/** The workloads with a running pod that asks for a proxy, itself or through its Namespace, and has none. */
+async function unmeshedFindings(context: Context): Promise<Finding[]> {
+  const [pods, listed] = await Promise.all([context.survey.pods(), context.survey.namespaces()]);
+  if (pods === 'forbidden') return [unreadable('the pods of every namespace')];
+  const namespaces = new Map(readable(listed).map((metadata) => [metadata.name, metadata]));
+  const injector = injectorOf(context);
+  const entry = injector && entryOf(injector.caller, injector);
+
+  const lacksProxy = ({ proxy, isRunning, inject, namespace }: Pod): boolean =>
+    !proxy && isRunning && wantsProxy(inject || namespaces.get(namespace)?.annotations?.[INJECT]);
+
+  /** Why a restart would not help. */
+  function whyNever({ obstacle, namespace, labels }: Pod): string | undefined {
+    const home = namespaces.get(namespace);
+    const label =
+      rejectedLabel(entry?.objectSelector, labels) ??
+      (home && rejectedLabel(entry?.namespaceSelector, { ...home.labels, 'kubernetes.io/metadata.name': namespace }));
+    return obstacle ?? (label && `the injector's selectors leave it out by the label ${label}`);
+  }
+
+  const findings = byWorkload(pods).flatMap((own) => {
+    const pod = own.find(lacksProxy);
+    if (!pod) return [];
+    const asks = `${withoutProxyText(pod.workload, own)}, though ${pod.inject ? 'it' : 'its Namespace'} asks for one`;
+    const reason = whyNever(pod);
+    if (!reason) return failed(`${asks}.`, 'Once the injector answers, run linkerd-render restart.');
+    // A Namespace's annotation is not meant for a pod that cannot be meshed.
+    const report = pod.inject ? failed : warning;
+    return report(`${asks}, as ${reason}.`, `Give ${INJECT}: disabled to a pod that is to stay out of the mesh.`);
+  });
+  return listed === 'forbidden' ? [...findings, unreadable("the cluster's namespaces")] : findings;
+}
 
 /** Holds the cluster to the values that the control plane runs with, which the components stage holds to the user's. */
 async function withRunningValues(

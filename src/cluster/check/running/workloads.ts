@@ -18,8 +18,8 @@ import { wantsProxy } from '../../../workloads/find/proxies.js';
 import { listAll, readable } from '../../survey.js';
 import { type Context, inspectEach } from '../context.js';
 import { failed, type Finding, notChecked, type Result, resultOf, unreadable } from '../report.js';
+import { withoutProxyText } from './data-plane.js';
 import { applyAdvice, IMAGE } from './objects.js';
-import { withoutProxyText } from './unmeshed.js';
 
 type Rolling = ManifestOf<(typeof ROLLING_KINDS)[number]>;
 

@@ -1,6 +1,6 @@
 // Changed copies of maps. They use loops, as spreading a map that js-yaml made takes several times as long.
 
-import { isTree, type Tree } from '../../base/tree.js';
+import { isEmpty, isTree, type Path, type Tree, valueAt } from './tree.js';
 
 function put(tree: Tree, key: string, value: unknown): void {
   if (key === '__proto__')
@@ -33,9 +33,9 @@ export function without(tree: Tree, keys: readonly string[]): Tree {
   return copy;
 }
 
-function replaced(old: unknown, path: readonly string[], value: unknown, depth: number): unknown {
-  const key = path[depth];
-  if (key === undefined) return value;
+function replaced(old: unknown, path: Path, value: unknown, depth: number): unknown {
+  if (depth === path.length) return value;
+  const key = String(path[depth]);
   if (Array.isArray(old))
     return old.map((item, at) => (`${at}` === key ? replaced(item, path, value, depth + 1) : item));
   const tree = isTree(old) ? old : {};
@@ -44,6 +44,30 @@ function replaced(old: unknown, path: readonly string[], value: unknown, depth: 
   return next === child ? tree : withEntry(tree, key, next);
 }
 
-/** Makes the maps that the path lacks. A list takes a number as its key. */
-export const withValueAt = <T extends object>(tree: T, path: readonly string[], value: unknown): T =>
+/** Makes the maps that the path lacks. */
+export const withValueAt = <T extends object>(tree: T, path: Path, value: unknown): T =>
   replaced(tree, path, value, 0) as T;
+
+/** A copy without the key or the item at a path. */
+export function withoutValueAt<T extends object>(tree: T, path: Path): T {
+  const [above, key] = [path.slice(0, -1), String(path.at(-1))];
+  const parent = valueAt(tree, above);
+  if (Array.isArray(parent))
+    return withValueAt(
+      tree,
+      above,
+      parent.filter((_, at) => `${at}` !== key),
+    );
+  return isTree(parent) ? withValueAt(tree, above, without(parent, [key])) : tree;
+}
+
+/** Removes the map at `path` if it is empty, then each map above it that this empties, until `stays` says so. */
+export function withoutEmptyMaps(
+  tree: Tree,
+  path: readonly string[],
+  stays: (path: readonly string[], tree: Tree) => boolean = () => false,
+): Tree {
+  const map = valueAt(tree, path);
+  if (path.length === 0 || !isTree(map) || !isEmpty(map) || stays(path, tree)) return tree;
+  return withoutEmptyMaps(withoutValueAt(tree, path), path.slice(0, -1), stays);
+}
