@@ -17,7 +17,6 @@ export const lazyModules = (): string[] => [
   'src/render/compiler/compile-extension.ts',
   'src/base/formats/semver-range.ts',
   'src/cli/workloads/exclude.ts',
-  'src/cli/workloads/long-run.ts',
   'src/cli/workloads/packing.ts',
   'src/generated/partials.ts',
   ...filesIn('src/generated/templates'),
@@ -73,4 +72,5 @@ export const SHARED_CHUNKS: Readonly<Record<string, readonly string[]>> = {
     'src/render/values/schema/validate.ts',
   ],
   cli: ['src/cli/command.ts', 'src/cli/input.ts', 'src/cli/output.ts', 'src/cli/value-flags.ts'],
+  workloads: ['src/workloads/inject-step.ts', 'src/base/yaml/edit.ts'],
 };

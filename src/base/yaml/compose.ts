@@ -1,5 +1,6 @@
 import { loadAll, type LoadOptions, type State } from 'js-yaml';
 import { LIMITS } from '../limits.js';
+import { oncePer } from '../once.js';
 import { entriesOf, isMerge, keyOf, newNode, skipSpace, type YamlNode } from './nodes.js';
 import { MERGE_TAG, SCHEMAS } from './schema.js';
 import { columnOf, contentStart, countLines, endOf, isBracketed } from './spans.js';
@@ -25,21 +26,21 @@ export function hasMoreSeparatorsThan(limit: number, text: string): boolean {
   return count > limit;
 }
 
-/** Gives a node its children, and the size and height that follow from them. */
-function adopt(parent: YamlNode, children: readonly YamlNode[]): YamlNode {
-  let size = 1;
-  let height = 1;
-  for (let index = 0; index < children.length; index++) {
-    const child = children[index] as YamlNode;
-    size += child.size + (child.key?.size ?? 0);
-    height = Math.max(height, child.key?.merges ? child.height : child.height + 1);
+/** The nodes in a node, and its levels of maps and lists, once aliases are expanded. It refuses too many levels. */
+function measure({ target, kind, value, children, line }: YamlNode): { size: number; height: number } {
+  if (target) return measureOnce(target);
+  let size = 1 + (typeof value === 'string' ? Math.floor(value.length / CHARACTERS_PER_NODE) : 0);
+  let height = kind === 'mapping' || kind === 'sequence' ? 1 : 0;
+  for (const child of children) {
+    const inner = measure(child);
+    size += inner.size + (child.key ? measure(child.key).size : 0);
+    height = Math.max(height, isMerge(child) ? inner.height : inner.height + 1);
   }
-  if (height > LIMITS.nesting) throw new SyntaxFault(TOO_DEEP, parent.line);
-  parent.children = children;
-  parent.size = size;
-  parent.height = height;
-  return parent;
+  if (height > LIMITS.nesting) throw new SyntaxFault(TOO_DEEP, line);
+  return { size, height };
 }
+
+const measureOnce = oncePer(measure);
 
 /** js-yaml misreads two texts that Kubernetes accepts. The next two functions correct its state when a node closes. */
 type ParserState = Omit<State, 'kind'> & {
@@ -83,8 +84,9 @@ function markShadowed(entries: readonly YamlNode[], shadowed: YamlNode[]): void 
   if (!mayRepeatKeys(entries)) return;
   const last = new Map(entries.map((entry) => [keyOf(entry), entry]));
   for (const entry of entries) {
-    entry.shadowed = !isMerge(entry) && last.get(keyOf(entry)) !== entry;
-    if (entry.shadowed) shadowed.push(entry);
+    if (isMerge(entry) || last.get(keyOf(entry)) === entry) continue;
+    entry.shadowed = true;
+    shadowed.push(entry);
   }
 }
 
@@ -99,6 +101,7 @@ class Composer {
   /** The nodes whose parent is still open, up to `count`. */
   private readonly finished: YamlNode[] = [];
   private count = 0;
+  private mayBeTooDeep = false;
 
   constructor(
     private readonly text: string,
@@ -125,12 +128,15 @@ class Composer {
     // An alias without a target stands inside its own anchor. This is checked last, as `readAgainFrom` may discard one.
     const cycle = this.aliases.find(({ target }) => !target);
     if (cycle) throw new SyntaxFault(CYCLE, cycle.line);
+    if (this.mayBeTooDeep || this.aliases.length > 0) this.roots.forEach(measure);
   }
 
   private open(state: State): void {
     // js-yaml ends its input with `+= '\0'`. V8 reads the same text about 5% faster once it is one flat string.
     if (this.opened.length + this.roots.length === 0) state.input = [state.input.slice(0, -1), '\0'].join('');
-    this.opened.push(state.position, state.line + this.firstLine, this.count);
+    // Each open node takes three places here, and is at most two levels, as in `[a: 1]`.
+    if (this.opened.push(state.position, state.line + this.firstLine, this.count) > LIMITS.nesting)
+      this.mayBeTooDeep = true;
   }
 
   private close(state: ParserState): void {
@@ -157,8 +163,7 @@ class Composer {
     const node = newNode(state.kind, value, open, state.position, line);
     if (state.kind === 'mapping') return this.fillMap(node, from, this.count);
     if (state.kind === 'sequence') return this.fillList(node, from, state);
-    node.merges = state.tag === MERGE_TAG;
-    if (typeof value === 'string') node.size += Math.floor(value.length / CHARACTERS_PER_NODE);
+    if (state.tag === MERGE_TAG) node.merges = true;
     return node;
   }
 
@@ -170,10 +175,11 @@ class Composer {
     this.aliases.push(alias);
     const target = this.anchors.get(name);
     if (!target || !Object.is(target.value, value)) return alias;
-    this.allowance -= target.size;
+    this.allowance -= measureOnce(target).size;
     if (this.allowance < 0) throw new SyntaxFault(TOO_MANY_ALIASES, line);
     target.aliased = true;
-    return Object.assign(alias, { target, size: target.size, height: target.height });
+    alias.target = target;
+    return alias;
   }
 
   private isBeforeColon({ close }: YamlNode): boolean {
@@ -192,9 +198,9 @@ class Composer {
       const entry = given ?? newNode('empty', null, key.close, key.close, key.line);
       entry.key = key;
       finished[end++] = entry;
-      map.merges ||= key.merges;
+      if (key.merges) map.merges = true;
     }
-    adopt(map, finished.slice(from, end));
+    map.children = finished.slice(from, end);
     if (this.dialect === 'manifests') markShadowed(map.children, this.shadowed);
     // js-yaml lets a key win over a later merge. Kubernetes does not.
     if (map.merges) for (const [key, { value }] of entriesOf(map)) Object.defineProperty(map.value, key, { value });
@@ -204,13 +210,12 @@ class Composer {
   private fillList(list: YamlNode, from: number, state: ParserState): YamlNode {
     const values = list.value as unknown[];
     const inner = this.finished.slice(from, this.count);
-    if (inner.length === values.length && inner.every((item, index) => Object.is(item.value, values[index]))) {
-      return adopt(list, inner);
-    }
-    return adopt(
-      list,
-      isBracketed(this.text, list) ? this.flowItems(values, from) : this.blockItems(list, inner, state),
-    );
+    const hasNodePerItem =
+      inner.length === values.length && inner.every((item, at) => Object.is(item.value, values[at]));
+    if (hasNodePerItem) list.children = inner;
+    else
+      list.children = isBracketed(this.text, list) ? this.flowItems(values, from) : this.blockItems(list, inner, state);
+    return list;
   }
 
   /** The parser reports two nodes for a pair such as `[a: 1]`. */

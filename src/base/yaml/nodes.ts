@@ -15,36 +15,20 @@ export interface YamlNode {
   children: readonly YamlNode[];
   key: YamlNode | undefined;
   /** Set on the key `<<`, and on a map that has that key. */
-  merges: boolean;
+  merges?: true;
   /** What an alias stands for. */
-  target: YamlNode | undefined;
+  target?: YamlNode;
   /** Whether an alias stands for this node. */
-  aliased: boolean;
+  aliased?: true;
   /** Set on an entry that loses to a later one with the same key. */
-  shadowed: boolean;
-  /** Nodes in it, and levels of maps and lists, once aliases are expanded. */
-  size: number;
-  height: number;
+  shadowed?: true;
 }
 
 const NO_NODES: readonly YamlNode[] = [];
 
+/** The optional fields are left out, as few nodes have any and a long input has millions. */
 export function newNode(kind: YamlNode['kind'], value: unknown, open: number, close: number, line: number): YamlNode {
-  return {
-    kind,
-    value,
-    open,
-    close,
-    line,
-    children: NO_NODES,
-    key: undefined,
-    merges: false,
-    target: undefined,
-    aliased: false,
-    shadowed: false,
-    size: 1,
-    height: 0,
-  };
+  return { kind, value, open, close, line, children: NO_NODES, key: undefined };
 }
 
 const SPACE = 0x20;

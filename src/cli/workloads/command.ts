@@ -9,11 +9,8 @@ import { withFlagNames } from '../flag-names.js';
 import { jsonText, print, printNotice, printProblems, printSafeLines } from '../output.js';
 import { Progress } from '../progress.js';
 import { checkUsage, type WorkloadFlags } from './flags.js';
-import { asLongRun } from './long-run.js';
 import { Printer } from './printer.js';
 import { readSources } from './sources.js';
-
-const LONG_RUN_CHARACTERS = 1_000_000;
 
 /** What a command does to its input. A preview prints what `takeShown` gives, in place of the input. */
 export interface Work {
@@ -27,13 +24,10 @@ export function runOver(sources: readonly Source[], run: Run, take: (visited: Vi
   const progress = new Progress();
   const total = sources.reduce((sum, { text }) => sum + text.length, 0);
   let done = 0;
-  const work = (): void =>
-    run.overTexts(sources, (visited) => {
-      take(visited);
-      progress.show((done += visited.section.text.length) / total);
-    });
-  if (total > LONG_RUN_CHARACTERS) asLongRun(work);
-  else work();
+  run.overTexts(sources, (visited) => {
+    take(visited);
+    progress.show((done += visited.section.text.length) / total);
+  });
   progress.clear();
   return run.finish();
 }
