@@ -7,8 +7,8 @@ const CLEAR_LINE = '\r\x1b[K';
 const PAUSE = new Int32Array(new SharedArrayBuffer(4));
 
 /** Gives the error that stopped it, if any. Writing to the descriptor spares loading Node's streams. */
-function writeAll(descriptor: number, text: string | Buffer): NodeJS.ErrnoException | undefined {
-  const bytes = typeof text === 'string' ? Buffer.from(text) : text;
+function writeAll(descriptor: number, text: string): NodeJS.ErrnoException | undefined {
+  const bytes = Buffer.from(text);
   for (let offset = 0; offset < bytes.length; ) {
     try {
       offset += writeSync(descriptor, bytes, offset);
@@ -22,7 +22,7 @@ function writeAll(descriptor: number, text: string | Buffer): NodeJS.ErrnoExcept
   return undefined;
 }
 
-function writeResult(text: string | Buffer, excusedCode?: string): void {
+function writeResult(text: string, excusedCode?: string): void {
   const error = writeAll(1, text);
   if (!error || error.code === excusedCode) return;
   error.message = `Standard output cannot be written (${error.message.split(',')[0]}).`;
@@ -30,7 +30,7 @@ function writeResult(text: string | Buffer, excusedCode?: string): void {
 }
 
 /** Writes data to standard output as it is. A reader that stops early, as `head` does, is not an error. */
-export const print = (text: string | Buffer): void => writeResult(text, 'EPIPE');
+export const print = (text: string): void => writeResult(text, 'EPIPE');
 
 /** For what exists nowhere else, such as new keys: a reader that does not take it is an error. */
 export const printWhole = (text: string): void => writeResult(text);

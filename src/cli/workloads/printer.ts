@@ -43,40 +43,15 @@ class JsonOutput {
   }
 }
 
-const BATCH_CHARACTERS = 32 * 1024;
-/** As bytes, a batch is no work for the garbage collector. As a string it shares the text of its proxies with all others. */
-const MOST_BATCHES_AS_BYTES = 512;
-
-class TextOutput {
-  private readonly batches: (string | Buffer)[] = [];
-  private rest = '';
-
-  get isEmpty(): boolean {
-    return this.batches.length === 0 && this.rest === '';
-  }
-
-  add(text: string): void {
-    this.rest += text;
-    if (this.rest.length < BATCH_CHARACTERS) return;
-    this.batches.push(this.batches.length < MOST_BATCHES_AS_BYTES ? Buffer.from(this.rest) : this.rest);
-    this.rest = '';
-  }
-
-  /** Printing a string ends its sharing, so each is let go. */
-  *pieces(): Generator<string | Buffer> {
-    for (this.batches.reverse(); this.batches.length > 0; ) yield this.batches.pop() as string | Buffer;
-    yield this.rest;
-  }
-}
-
+const BATCH_CHARACTERS = 256 * 1024;
 const STARTS_WITH_BRACE = /^(?:---)?\s*\{/;
 const STARTS_WITH_SEPARATOR = /^---[\s#]/;
 /** What JSON allows and kubectl's YAML does not, such as an emoji written as two escapes. */
 const JSON_ONLY = /\\(?:\/|ud[89a-f])|[\x7f-\x9f\u2028\u2029\ufffe\uffff]/i;
 
-/** What a command will print. It is never joined into one text. */
+/** What a command will print. It stays in pieces, many of which share their text, and is never joined into one. */
 export class Printer {
-  private readonly text = new TextOutput();
+  private readonly pieces: string[] = [];
   private readonly json = new JsonOutput();
   /** A found file's comments wait for its first object, as they may belong to a file of another sort. */
   private waiting: Visited[] = [];
@@ -103,12 +78,19 @@ export class Printer {
   addObjects(objects: readonly unknown[], { file }: Source): void {
     for (const object of objects) {
       if (this.format === 'json') this.json.add(object, file);
-      else this.text.add((this.text.isEmpty ? '' : '---\n') + documentText(object as object));
+      else this.pieces.push(this.pieces.length > 0 ? '---\n' : '', documentText(object as object));
     }
   }
 
   print(): void {
-    for (const piece of (this.format === 'json' ? this.json : this.text).pieces()) print(piece);
+    let batch = '';
+    for (const piece of this.format === 'json' ? this.json.pieces() : this.pieces) {
+      batch += piece;
+      if (batch.length < BATCH_CHARACTERS) continue;
+      print(batch);
+      batch = '';
+    }
+    print(batch);
   }
 
   private addText({ source, section, values, objects }: Visited): void {
@@ -121,11 +103,11 @@ export class Printer {
       isJson && (this.joinsFiles || hasSeparator) && (inList !== undefined || JSON_ONLY.test(section.text));
     if (isMisread || (isJson && this.format === 'yaml')) return this.addObjects(objects, source);
     const text = editSection(section, values, source.file);
-    if (!this.joinsFiles) return this.text.add(text);
-    if (inList && inList.part !== 'head') return this.text.add(text + (/[^\n]$/.test(section.text) ? '\n' : ''));
+    if (!this.joinsFiles) return void this.pieces.push(text);
+    if (inList && inList.part !== 'head') return void this.pieces.push(text, /[^\n]$/.test(section.text) ? '\n' : '');
     // kubectl takes a stream that starts with a brace for JSON throughout.
-    const needsSeparator = !hasSeparator && (!this.text.isEmpty || isJson);
+    const needsSeparator = !hasSeparator && (this.pieces.length > 0 || isJson);
     const body = section.prefix === '' ? text : start + text.slice(section.prefix.length);
-    this.text.add((needsSeparator ? '---\n' : '') + body + ((section.text || start).endsWith('\n') ? '' : '\n'));
+    this.pieces.push(needsSeparator ? '---\n' : '', body, (section.text || start).endsWith('\n') ? '' : '\n');
   }
 }
