@@ -50,7 +50,7 @@ const CONTROL_PLANE = [
 test('a script that renders the control plane loads these chunks, and no others', () => {
   const loaded = loadedByScript(['config', 'components']);
   assert.equal(loaded, [...CONTROL_PLANE, 'index'].sort());
-  expectUnder(305, loaded);
+  expectUnder(300, loaded);
 });
 
 test('the command adds only its own', () => {

@@ -1,5 +1,5 @@
+import { groupBy } from '../base/groups.js';
 import { HIDDEN, safeLine } from '../base/problems.js';
-import { groupBy } from '../base/tree.js';
 import { nameOf } from '../kubernetes/manifest.js';
 import { valueNamedBy } from './drift.js';
 import { type Addition, type Change, type FieldChange, firstFew, type Kept, type Plan } from './plan.js';

@@ -1,9 +1,10 @@
 // Finds the workloads whose pods are not what the injector would make now, and says why.
+import type { Group } from '../base/groups.js';
 import { COMPONENT, INJECT } from '../base/linkerd-names.js';
 import { boundedCache, oncePer } from '../base/once.js';
 import { type Certificate, parseTime } from '../base/pki/certificate.js';
 import { chainsTo, isSame } from '../base/pki/chain.js';
-import { distinctBy, type Group } from '../base/tree.js';
+import { distinctBy } from '../base/tree.js';
 import { dataChangedAt } from '../kubernetes/managed-fields.js';
 import { idOf, type ObjectMeta } from '../kubernetes/manifest.js';
 import { checkValues } from '../render/install/check.js';

@@ -1,4 +1,5 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
+import { type Group, groupBy } from '../base/groups.js';
 import {
   COMPONENT,
   CREATED_BY,
@@ -8,7 +9,6 @@ import {
   PROXY_INIT,
   TRUST_ROOT,
 } from '../base/linkerd-names.js';
-import { type Group, groupBy } from '../base/tree.js';
 import { conditionOf, containersOf, isKind, referenceOf, ROLLING_KINDS, templateOf } from '../kubernetes/kinds.js';
 import { idOf, type Manifest, nameOf, type Reference, referenceTo } from '../kubernetes/manifest.js';
 import { isConfigKey } from '../workloads/annotations/table.js';

@@ -134,9 +134,9 @@ class Composer {
   private open(state: State): void {
     // js-yaml ends its input with `+= '\0'`. V8 reads the same text about 5% faster once it is one flat string.
     if (this.opened.length + this.roots.length === 0) state.input = [state.input.slice(0, -1), '\0'].join('');
-    // Each open node takes three places here, and is at most two levels, as in `[a: 1]`.
-    if (this.opened.push(state.position, state.line + this.firstLine, this.count) > LIMITS.nesting)
-      this.mayBeTooDeep = true;
+    this.opened.push(state.position, state.line + this.firstLine, this.count);
+    // The length is never below the depth: an open node takes three places, and is at most two levels, as in `[a: 1]`.
+    if (this.opened.length > LIMITS.nesting) this.mayBeTooDeep = true;
   }
 
   private close(state: ParserState): void {

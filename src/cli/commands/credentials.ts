@@ -4,7 +4,7 @@ import { certificatesOf, generate, inspect, renew } from '../../credentials/inde
 import { DAYS_EXPECTED, DEFAULT_DAYS, isDays } from '../../credentials/options.js';
 import { applyRenewal } from '../apply-credentials.js';
 import { CLUSTER_FLAGS, CLUSTER_FLAGS_HELP, withWaitTime } from '../cluster-flags.js';
-import { choice, outputFlag, parseFlags, type Syntax, UsageError } from '../command.js';
+import { choice, outputFlag, parseFlags, refuseOperands, type Syntax, UsageError } from '../command.js';
 import { certificateList, deliver, readPemFiles } from '../credential-files.js';
 import { listingAdvice } from '../fleet/choose.js';
 import { jsonText, print, printNotice, printProblems, printReport } from '../output.js';
@@ -80,9 +80,7 @@ export const syntax: Syntax = {
   },
 };
 
-function refuseExtra([extra]: string[]): void {
-  if (extra !== undefined) throw new UsageError(`${extra} is not expected here. Values files are given with -f.`);
-}
+const refuseExtra = (operands: string[]): void => refuseOperands(operands, 'Values files are given with -f.');
 
 function outOf(out: string | undefined): string {
   if (!out) throw new UsageError('--out FILE is needed, to say where the values go.');

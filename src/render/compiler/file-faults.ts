@@ -1,5 +1,8 @@
 // Mistakes in an extension's Chart.yaml and in its schema.
 import { Ajv } from 'ajv';
+import satisfies from 'semver/functions/satisfies.js';
+import validVersion from 'semver/functions/valid.js';
+import validRange from 'semver/ranges/valid.js';
 import { FORMATS } from '../../base/formats/formats.js';
 import { isDnsLabel, isDnsName, isLabelKey, isLabelValue } from '../../base/formats/names.js';
 import { didYouMean, InputError, nearest } from '../../base/problems.js';
@@ -11,10 +14,6 @@ import { CHARTS_WITH_VALUES } from '../install/charts.js';
 import { error, type Fault } from '../values/fault.js';
 import { placesOf } from '../values/schema/paths.js';
 import { dereference } from './schema-forms.js';
-
-import satisfies from 'semver/functions/satisfies.js';
-import validVersion from 'semver/functions/valid.js';
-import validRange from 'semver/ranges/valid.js';
 
 /** An extension that was written for any of these versions of linkerd-render works with this one. */
 const READABLE_VERSIONS = ['0.1.0', VERSION];

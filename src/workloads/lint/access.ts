@@ -1,6 +1,6 @@
 // The ports and the probes that nothing allows.
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { addTo } from '../../base/tree.js';
+import { addTo } from '../../base/groups.js';
 import { HTTP_ROUTES, TYPES } from '../../render/policies/references.js';
 import { treeOf } from '../../render/policies/rules.js';
 import { mapsIn } from '../find/pod.js';

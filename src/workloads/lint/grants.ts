@@ -1,7 +1,8 @@
 // Whom the policies of a namespace let in at each Server and route.
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
+import { addTo } from '../../base/groups.js';
 import { memoOfShortText } from '../../base/once.js';
-import { addTo, type Tree } from '../../base/tree.js';
+import type { Tree } from '../../base/tree.js';
 import { wholeTextTest } from '../../kubernetes/patching/patterns.js';
 import { IDENTITIES } from '../../render/policies/policy-rules.js';
 import { HTTP_ROUTES, parentOf, typeNamedBy, TYPES } from '../../render/policies/references.js';

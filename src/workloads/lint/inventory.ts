@@ -1,6 +1,7 @@
 // The objects of the input by namespace, and the problems that the rules find in them.
+import { addTo } from '../../base/groups.js';
 import { didYouMean, type LintCode, type Problem } from '../../base/problems.js';
-import { addTo, type Path, type Tree } from '../../base/tree.js';
+import type { Path, Tree } from '../../base/tree.js';
 import type { ManifestKinds, ManifestOf } from '../../kubernetes/manifest-kinds.js';
 import { dotted } from '../../render/values/fault.js';
 import type { LineFinder } from './lines.js';

@@ -1,5 +1,6 @@
 import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
-import { addTo, type Tree } from '../../base/tree.js';
+import { addTo } from '../../base/groups.js';
+import type { Tree } from '../../base/tree.js';
 import { rejectedLabel } from '../../kubernetes/selectors.js';
 
 /** Finds the items that a selector picks by way of its rarest label, so that each selector need not try every item. */

@@ -1,6 +1,6 @@
 // The checks of `check pre` as `apply` makes them. A fault that the running install already has is only a warning.
+import { groupBy } from '../../../base/groups.js';
 import type { Problem } from '../../../base/problems.js';
-import { groupBy } from '../../../base/tree.js';
 import { configReference, manifestsOf, valuesIn } from '../../../changes/install.js';
 import { caution, obstacle } from '../../../changes/plan.js';
 import { isCoreStage } from '../../../changes/stage-names.js';
